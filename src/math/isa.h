@@ -21,7 +21,7 @@ const char *halo_isa_name(halo_isa isa);
 #define HALO_ISA_TABLE(name) HALO_JOIN(name, HALO_ISA)
 #ifdef __x86_64__
 #define HALO_ISA_DECLARE(type, name) extern const type name##_portable, name##_avx2, name##_avx512
-#define HALO_ISA_CHOOSE(name)                               \
+#define HALO_ISA_CHOOSE(name)                              \
     (halo_isa_active() == HALO_ISA_AVX512 ? &name##_avx512 \
      : halo_isa_active() == HALO_ISA_AVX2 ? &name##_avx2   \
                                           : &name##_portable)

@@ -102,7 +102,8 @@ HALO_INLINE void transpose_quads(real v[4]) {
 #define FRONT(i) (i), (i) + 1, (i) + HALO_LANES, (i) + 1 + HALO_LANES
 #define BACK(i) FRONT((i) + 2)
     const real a = __builtin_shufflevector(v[0], v[1], QUADS(LOW)), b = __builtin_shufflevector(v[2], v[3], QUADS(LOW));
-    const real c = __builtin_shufflevector(v[0], v[1], QUADS(HIGH)), d = __builtin_shufflevector(v[2], v[3], QUADS(HIGH));
+    const real c = __builtin_shufflevector(v[0], v[1], QUADS(HIGH)),
+               d = __builtin_shufflevector(v[2], v[3], QUADS(HIGH));
     v[0] = __builtin_shufflevector(a, b, QUADS(FRONT));
     v[1] = __builtin_shufflevector(a, b, QUADS(BACK));
     v[2] = __builtin_shufflevector(c, d, QUADS(FRONT));
@@ -125,7 +126,8 @@ HALO_INLINE void gather4(const int32_t (*table)[4], whole index, whole out[4]) {
     for (int i = 0; i < 4; i++) {
 #define ROW(group) load_quad(table[index[i + (group)]])
 #if defined(X86) && HALO_LANES == 16
-        v[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(ROW(4), ROW(0))), _mm256_set_m128(ROW(12), ROW(8)), 1);
+        v[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(ROW(4), ROW(0))),
+                                  _mm256_set_m128(ROW(12), ROW(8)), 1);
 #elif defined(X86) && HALO_LANES == 8
         v[i] = _mm256_set_m128(ROW(4), ROW(0));
 #else

@@ -1,0 +1,19 @@
+/* Allocations that are freed together, and checked once: take what you need, then test `failed`. */
+#ifndef HALO_BASE_ARENA_H
+#define HALO_BASE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    void *newest;
+    bool failed;
+} halo_arena;
+
+/* Zeroed and aligned to 64 bytes; NULL, with `failed` set, when memory runs out. */
+void *halo_arena_take(halo_arena *arena, size_t count, size_t size);
+void halo_arena_free(halo_arena *arena);
+
+#define HALO_TAKE(arena, type, count) ((type *)halo_arena_take(arena, (size_t)(count), sizeof(type)))
+
+#endif

@@ -1,0 +1,19 @@
+#include "base/notes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void halo_note(halo_notes *notes, const char *format, ...) {
+    if (notes->count == HALO_MAX_NOTES)
+        return;
+    char *text = notes->text[notes->count];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof *notes->text, format, arguments);
+    va_end(arguments);
+    for (int i = 0; i < notes->count; i++)
+        if (strcmp(notes->text[i], text) == 0)
+            return;
+    notes->count++;
+}

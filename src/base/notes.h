@@ -1,0 +1,15 @@
+/* Sentences for the user that are not errors: what was assumed, changed or flagged. */
+#ifndef HALO_BASE_NOTES_H
+#define HALO_BASE_NOTES_H
+
+enum { HALO_MAX_NOTES = 32 };
+
+typedef struct {
+    int count;
+    char text[HALO_MAX_NOTES][400];
+} halo_notes;
+
+/* A note that is already there is not repeated. */
+void halo_note(halo_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,110 @@
+/* A scenario, resolved. Members are named as the keys of its file; io/scenario_keys.c gives their units, ranges,
+ * defaults and meanings. A range is {low, high}, drawn uniformly for each episode. */
+#ifndef HALO_SIM_SCENARIO_H
+#define HALO_SIM_SCENARIO_H
+
+#include "base/arena.h"
+#include "base/notes.h"
+#include "control/mpc_settings.h"
+#include "control/pid_settings.h"
+#include "halocline/halocline.h"
+#include "model/route.h"
+#include "model/vehicle.h"
+
+/* Speed and heading are those of the leg that ends here. */
+typedef struct {
+    double north, east, down;
+    double speed;       /* 0 for the scenario's */
+    double heading_deg; /* NaN for the direction of travel */
+    double dwell;       /* s to wait here */
+} halo_waypoint;
+
+typedef struct {
+    /* A user's route, if there are points. */
+    int point_count;
+    halo_waypoint *points;
+    double corner_tolerance;
+    bool smooth;
+    /* Otherwise a random one. */
+    double length, leg, turn_deg, climb_deg;
+} halo_route_settings;
+
+typedef struct {
+    double speed[2], bearing_deg[2], dip_deg[2];
+    double swing, period; /* speed + swing sin(2 pi t / period) */
+} halo_current_settings;
+
+typedef struct {
+    int at_count; /* with sphere_count, at most HALO_MAX_SPHERES */
+    double at[HALO_MAX_SPHERES];
+    double radius, jitter, range;
+    int sphere_count, plane_count;
+    halo_sphere spheres[HALO_MAX_SPHERES];
+    halo_plane planes[HALO_MAX_PLANES];
+} halo_obstacle_settings;
+
+typedef struct {
+    double off_route, yaw_error_deg;
+    double time; /* 0 for 2 x length / speed + dwells + 30 s */
+} halo_limits;
+
+/* The paper's equations (36) to (49). */
+typedef struct {
+    double progress, horizontal, vertical, yaw;
+    double overspeed, failure, command_change;
+    double safe_clearance, pass_clearance, pass_margin, recovery_error;
+    int recovery_steps;
+    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision;
+} halo_reward_settings;
+
+typedef enum { HALO_RECIPE_QUICK, HALO_RECIPE_PAPER } halo_recipe;
+
+typedef struct {
+    int recipe; /* a halo_recipe */
+    int steps_per_decision;
+    double survey_share;
+    int clone_samples, clone_rounds, clone_epochs;
+    int current_frames, obstacle_frames;
+    int environments, rollout, epochs, encoder_epochs, minibatch;
+    double learning_rate, final_learning_rate, gamma, lambda, clip, entropy, initial_std;
+    double residual_horizontal, residual_vertical;
+    int short_window, long_window, heads;
+    double dropout;
+} halo_train_settings;
+
+typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
+
+struct halo_scenario {
+    char name[64], description[256];
+    int seed, episodes;
+    halo_vehicle vehicle;
+    double step, speed;
+    double water_density; /* resolved: the scenario's, else the vehicle's */
+    int precision;        /* a halo_precision */
+    double mass_scale[2];
+    halo_route_settings route;
+    halo_current_settings current;
+    halo_obstacle_settings obstacles;
+    halo_limits limits;
+    halo_reward_settings reward;
+    halo_train_settings train;
+    halo_pid_settings pid;
+    halo_mpc_settings mpc, mpc_nominal;
+
+    /* Derived by halo_scenario_prepare. */
+    double cruise;    /* `speed`, or less where the vehicle cannot hold that */
+    halo_route drawn; /* the user's route, planned; no samples if routes are random */
+    halo_notes notes; /* what the user should know about what was assumed or changed */
+
+    int setting_count;
+    char **settings; /* the key paths that halo_scenario_changes set */
+    halo_arena memory;
+};
+
+/* Slows to a speed that the vehicle can hold, and plans the user's route. */
+halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message);
+
+/* Seconds after which an episode on this route is cut short. A `limits.time` grows as the vehicle is slowed. */
+double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route *route);
+
+#endif
