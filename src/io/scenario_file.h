@@ -1,0 +1,24 @@
+/* Scenarios to and from YAML, beyond halo_scenario_load. */
+#ifndef HALO_IO_SCENARIO_FILE_H
+#define HALO_IO_SCENARIO_FILE_H
+
+#include "base/text.h"
+#include "sim/scenario.h"
+
+/* As halo_scenario_load, from text that reads no other file. Messages call it `name`. */
+halo_status halo_scenario_parse(const char *name, const char *yaml, halo_scenario **scenario, halo_message *message);
+
+/* Appends every key, with the vehicle and the route's points inline. It loads back to exactly the same scenario. */
+void halo_scenario_write(const halo_scenario *scenario, halo_text *yaml);
+
+typedef struct {
+    char key[96];                 /* such as "current.speed" or "vehicle.thrusters.2.lag" */
+    char first[160], second[160]; /* the values as YAML, cut short if long */
+} halo_difference;
+
+/* The `index`th key, from 0 and in the order of the file, whose values differ; false if there are no more. A list
+ * counts once, at its first difference. Names and descriptions do not count. */
+bool halo_scenario_difference(const halo_scenario *first, const halo_scenario *second, int index,
+                              halo_difference *difference);
+
+#endif

@@ -1,0 +1,13 @@
+/* Vehicles to and from YAML. */
+#ifndef HALO_IO_VEHICLE_FILE_H
+#define HALO_IO_VEHICLE_FILE_H
+
+#include "base/text.h"
+#include "model/vehicle.h"
+
+/* `name` is a stock name or a path. */
+halo_status halo_vehicle_load(const char *name, halo_vehicle *vehicle, halo_message *message);
+/* Appends every key, with comments. It loads back to exactly the same vehicle. */
+void halo_vehicle_write(const halo_vehicle *vehicle, halo_text *yaml);
+
+#endif
