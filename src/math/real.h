@@ -47,6 +47,13 @@ HALO_INLINE void gather4(const int32_t (*table)[4], whole index, whole out[4]) {
         out[i] = table[index][i];
 }
 
+/* Reads `count` values of each lane from that lane's row; rows are `stride` apart. */
+HALO_INLINE void load_rows(const float *rows, int stride, real *values, int count) {
+    (void)stride;
+    for (int i = 0; i < count; i++)
+        values[i] = rows[i];
+}
+
 /* Writes `count` values of each lane as that lane's row; rows are `stride` apart. */
 HALO_INLINE void store_rows(const real *values, int count, float *rows, int stride) {
     (void)stride;

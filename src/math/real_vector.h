@@ -120,25 +120,45 @@ HALO_INLINE quad load_quad(const void *from) {
     return q;
 }
 
-/* Whole rows are loaded and transposed, which beats four gather instructions. */
-HALO_INLINE void gather4(const int32_t (*table)[4], whole index, whole out[4]) {
-    real v[4];
+/* Four values from each lane's row, as a vector for each column. This beats four gather instructions. */
+HALO_INLINE void load_columns(const void *const rows[LANES], real columns[4]) {
     for (int i = 0; i < 4; i++) {
-#define ROW(group) load_quad(table[index[i + (group)]])
+#define ROW(group) load_quad(rows[i + (group)])
 #if defined(X86) && HALO_LANES == 16
-        v[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(ROW(4), ROW(0))),
-                                  _mm256_set_m128(ROW(12), ROW(8)), 1);
+        columns[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(ROW(4), ROW(0))),
+                                        _mm256_set_m128(ROW(12), ROW(8)), 1);
 #elif defined(X86) && HALO_LANES == 8
-        v[i] = _mm256_set_m128(ROW(4), ROW(0));
+        columns[i] = _mm256_set_m128(ROW(4), ROW(0));
 #else
-        const quad rows[] = {QUADS(ROW)};
-        memcpy(&v[i], rows, sizeof rows);
+        const quad parts[] = {QUADS(ROW)};
+        memcpy(&columns[i], parts, sizeof parts);
 #endif
 #undef ROW
     }
-    transpose_quads(v);
+    transpose_quads(columns);
+}
+
+HALO_INLINE void gather4(const int32_t (*table)[4], whole index, whole out[4]) {
+    const void *rows[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        rows[lane] = table[index[lane]];
+    real columns[4];
+    load_columns(rows, columns);
     for (int i = 0; i < 4; i++)
-        out[i] = (whole)v[i];
+        out[i] = (whole)columns[i];
+}
+
+HALO_INLINE void load_rows(const float *rows, int stride, real *values, int count) {
+    int column = 0;
+    for (; column + 4 <= count; column += 4) {
+        const void *starts[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            starts[lane] = rows + (ptrdiff_t)lane * stride + column;
+        load_columns(starts, values + column);
+    }
+    for (; column < count; column++)
+        for (int lane = 0; lane < LANES; lane++)
+            values[column][lane] = rows[(ptrdiff_t)lane * stride + column];
 }
 
 HALO_INLINE void store_rows(const real *values, int count, float *rows, int stride) {

@@ -2,20 +2,7 @@
 #ifndef HALO_SIM_EVALUATE_H
 #define HALO_SIM_EVALUATE_H
 
-#include "sim/scenario.h"
-
-/* Each use of episodes has a stream of its own, so evaluation never meets an episode of training or tuning. */
-typedef enum { HALO_STREAM_EVALUATION, HALO_STREAM_TUNING, HALO_STREAM_TRAINING } halo_stream;
-
-typedef enum {
-    HALO_RUNNING,
-    HALO_END_GOAL,
-    HALO_END_TIME,
-    HALO_END_OFF_ROUTE,
-    HALO_END_YAW,
-    HALO_END_COLLISION,
-    HALO_END_NOT_FINITE
-} halo_ending;
+#include "sim/episode.h"
 
 typedef struct {
     halo_ending ending;

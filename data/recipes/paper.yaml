@@ -1,0 +1,47 @@
+# ODARRL's Tables 1 to 3 as printed. The paper gives no length for its stages; these are the project's choice.
+train:
+  steps_per_decision: 1
+  survey_share: 0
+  clone_samples: 250000
+  clone_rounds: 1
+  clone_epochs: 40
+  current_frames: 21000000
+  obstacle_frames: 21000000
+  environments: 64
+  rollout: 1024
+  epochs: 4
+  encoder_epochs: 4
+  minibatch: 1024
+  learning_rate: 1.5e-4
+  final_learning_rate: 1.5e-4
+  gamma: 0.99
+  lambda: 0.95
+  clip: 0.15
+  entropy: 5e-4
+  initial_std: 1
+  residual_horizontal: 0.1
+  residual_vertical: 0.05
+  short_window: 10
+  long_window: 50
+  heads: 4
+  dropout: 0.1
+reward:
+  progress: 15
+  horizontal: 2
+  vertical: 0.1
+  yaw: 0.8
+  overspeed: 0
+  failure: 0
+  command_change: 0
+  safe_clearance: 0.8
+  pass_clearance: 0.6
+  pass_margin: 0.5
+  recovery_error: 0.35
+  recovery_steps: 100
+  avoid_horizontal: 0.15
+  avoid_yaw: 0.1
+  avoid_progress: 80
+  avoid_growth: 6
+  shortfall: 6
+  entry: 4
+  collision: 50

@@ -1,0 +1,97 @@
+#include "sim/batch.h"
+
+#include "sim/batch_kernel.h"
+
+#include <string.h>
+
+struct halo_batch {
+    halo_world world;
+    const halo_batch_kernel *kernel;
+    const halo_route *routes;
+    int32_t *first_samples; /* of each route, in world.samples */
+    char *blocks;
+    size_t block_size;
+};
+
+static const halo_batch_kernel *kernel_for(const halo_scenario *scenario) {
+    return scenario->precision == HALO_FLOAT64 ? &halo_batch_kernel_float64 : HALO_ISA_CHOOSE(halo_batch_kernel);
+}
+
+int halo_batch_lanes(const halo_scenario *scenario) { return kernel_for(scenario)->lanes; }
+
+static size_t sample_count(const halo_route *route) { return (size_t)route->goal + 1 + HALO_ROUTE_TAIL; }
+
+/* Lanes index one table of samples. A single route is its own table. */
+static const halo_route_sample *join_routes(halo_batch *batch, int route_count, halo_arena *memory) {
+    if (route_count == 1)
+        return batch->routes[0].samples;
+    size_t total = 0;
+    for (int i = 0; i < route_count; i++) {
+        batch->first_samples[i] = (int32_t)total;
+        total += sample_count(&batch->routes[i]);
+        if (total > INT32_MAX)
+            return NULL;
+    }
+    halo_route_sample *table = HALO_TAKE(memory, halo_route_sample, total);
+    for (int i = 0; table && i < route_count; i++)
+        memcpy(table + batch->first_samples[i], batch->routes[i].samples,
+               sample_count(&batch->routes[i]) * sizeof *table);
+    return (const halo_route_sample *)table;
+}
+
+halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const halo_route *routes, int route_count,
+                              halo_arena *memory) {
+    halo_batch *batch = HALO_TAKE(memory, halo_batch, 1);
+    if (!batch)
+        return NULL;
+    halo_world *world = &batch->world;
+    *world = (halo_world){
+        .scenario = scenario,
+        .observer = {scenario->vehicle.thruster_count, scenario->cruise, scenario->vehicle.radius,
+                     scenario->obstacles.range},
+        .period = routes[0].period,
+        .obstacle_count = scenario->obstacles.at_count + scenario->obstacles.sphere_count,
+    };
+    memcpy(world->origin, routes[0].origin, sizeof world->origin);
+    halo_frame_init(&world->frame, &scenario->vehicle, scenario->step);
+
+    const halo_batch_kernel *kernel = batch->kernel = kernel_for(scenario);
+    batch->routes = routes;
+    batch->first_samples = HALO_TAKE(memory, int32_t, route_count);
+    batch->block_size = kernel->block_size + world->obstacle_count * kernel->obstacle_size;
+    batch->blocks = halo_arena_take(memory, (count + kernel->lanes - 1) / kernel->lanes, batch->block_size);
+    if (memory->failed)
+        return NULL;
+    world->samples = join_routes(batch, route_count, memory);
+    return world->samples ? batch : NULL;
+}
+
+static void *block_of(const halo_batch *batch, int environment) {
+    return batch->blocks + environment / batch->kernel->lanes * batch->block_size;
+}
+
+void halo_batch_start(halo_batch *batch, int environment, const halo_episode *episode) {
+    const halo_scenario *scenario = batch->world.scenario;
+    halo_hull hull;
+    halo_hull_init(&hull, &scenario->vehicle, scenario->water_density, episode->mass_scale);
+    batch->kernel->start(&batch->world, block_of(batch, environment), environment % batch->kernel->lanes, episode,
+                         batch->first_samples[episode->route - batch->routes], &hull);
+}
+
+void halo_batch_step(halo_batch *batch, int first, int count, const float *commands, int steps,
+                     halo_outcome *outcomes) {
+    const size_t width = batch->world.observer.thrusters;
+    for (int i = 0; i < count; i += batch->kernel->lanes)
+        batch->kernel->step(&batch->world, block_of(batch, first + i), commands + i * width, steps, outcomes + i);
+}
+
+void halo_batch_observe(const halo_batch *batch, int first, int count, float *rows) {
+    const size_t width = halo_observation_width(batch->world.observer.thrusters);
+    for (int i = 0; i < count; i += batch->kernel->lanes)
+        batch->kernel->observe(&batch->world, block_of(batch, first + i), rows + i * width);
+}
+
+void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout *readouts) {
+    for (int i = 0; i < count; i += batch->kernel->lanes)
+        batch->kernel->read(&batch->world, block_of(batch, first + i), readouts + i);
+}

@@ -1,0 +1,47 @@
+/* Many episodes of a route-tracking scenario, stepped together in blocks of vector lanes.
+ *
+ * Calls take a range of environments whose `first` is a multiple of `lanes`. They work on whole blocks, so arrays need
+ * room for halo_batch_padded(count) rows. Threads may work on different ranges at once. */
+#ifndef HALO_SIM_BATCH_H
+#define HALO_SIM_BATCH_H
+
+#include "sim/episode.h"
+
+typedef struct halo_batch halo_batch;
+
+/* What one decision led to. */
+typedef struct {
+    float reward;
+    float error;        /* m from the route, at its end */
+    halo_ending ending; /* the first that the episode met; it stays until the environment is started again */
+} halo_outcome;
+
+/* One environment after a step, in world axes unless said. */
+typedef struct {
+    double position[3], attitude[4];
+    double velocity[6]; /* body axes */
+    double offset[3];   /* to the route's nearest point */
+    double route_time;
+    double progress;  /* m gained in the step */
+    double power;     /* W */
+    double clearance; /* m to the nearest obstacle; infinite if there is none */
+} halo_readout;
+
+/* Environments in a block, for the scenario's precision on this processor. */
+int halo_batch_lanes(const halo_scenario *scenario);
+static inline int halo_batch_padded(int count) {
+    return (count + HALO_MAX_BATCH - 1) / HALO_MAX_BATCH * HALO_MAX_BATCH;
+}
+
+/* Episodes may use any of `routes`, which must outlive the batch. NULL when memory runs out. */
+halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const halo_route *routes, int route_count,
+                              halo_arena *memory);
+
+void halo_batch_start(halo_batch *batch, int environment, const halo_episode *episode);
+/* Holds commands[environment - first][thruster], clipped to [-1, 1], for `steps` physics steps. */
+void halo_batch_step(halo_batch *batch, int first, int count, const float *commands, int steps, halo_outcome *outcomes);
+/* Writes rows of control/observation.h, halo_observation_width() apart. */
+void halo_batch_observe(const halo_batch *batch, int first, int count, float *rows);
+void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout *readouts);
+
+#endif
