@@ -1,0 +1,123 @@
+#include "control/allocation.h"
+
+#include "math/box_qp.h"
+#include "math/dense.h"
+
+#include <string.h>
+
+_Static_assert((int)HALO_MAX_THRUSTERS <= (int)HALO_BOX_QP_MAX, "each thruster is a variable of a box QP");
+
+static double dot(int n, const double *a, const double *b) {
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Takes the axes in the order in which following a route needs them. One is controlled if the thrusters can accelerate
+ * it without disturbing those before it (Gram-Schmidt), by at least 2% of what they can do on their best axis. */
+static void find_controlled(halo_allocator *allocator, const halo_hull *hull) {
+    static const int order[6] = {0, 2, 5, 1, 3, 4};
+    const int n = allocator->count;
+    double rows[6][HALO_MAX_THRUSTERS], best = 0;
+    for (int i = 0; i < 6; i++) {
+        for (int t = 0; t < n; t++)
+            rows[i][t] = allocator->effect[t][order[i]] * sqrt(hull->inverse_diagonal[order[i]]);
+        best = fmax(best, dot(n, rows[i], rows[i]));
+    }
+    for (int i = 0; i < 6; i++) {
+        const double size = dot(n, rows[i], rows[i]);
+        allocator->controlled[order[i]] = size > square(0.02) * best;
+        for (int later = i + 1; allocator->controlled[order[i]] && later < 6; later++) {
+            const double overlap = dot(n, rows[later], rows[i]) / size;
+            for (int t = 0; t < n; t++)
+                rows[later][t] -= overlap * rows[i][t];
+        }
+    }
+}
+
+/* A miss is weighed by the acceleration that it costs, which makes forces and moments comparable. A little weight on
+ * the shares themselves picks the least of the answers that an over-actuated vehicle has. */
+static void weigh(halo_allocator *allocator, const halo_hull *hull) {
+    static const double priority[6] = {1, 10, 10, 30, 30, 30};
+    const int n = allocator->count;
+    double trace = 0;
+    for (int i = 0; i < 6; i++)
+        allocator->weight[i] = allocator->controlled[i] ? priority[i] * hull->inverse_diagonal[i] : 0;
+    for (int t = 0; t < n; t++) {
+        for (int u = 0; u < n; u++)
+            for (int i = 0; i < 6; i++)
+                allocator->hessian[t * n + u] +=
+                    allocator->effect[t][i] * allocator->weight[i] * allocator->effect[u][i];
+        trace += allocator->hessian[t * n + t];
+    }
+    for (int t = 0; t < n; t++)
+        allocator->hessian[t * n + t] += trace > 0 ? 1e-9 * trace : 1;
+}
+
+static void invert(halo_allocator *allocator) {
+    double factor[HALO_MAX_THRUSTERS * HALO_MAX_THRUSTERS], column[HALO_MAX_THRUSTERS];
+    memcpy(factor, allocator->hessian, sizeof factor);
+    halo_cholesky(allocator->count, factor);
+    for (int i = 0; i < 6; i++) {
+        for (int t = 0; t < allocator->count; t++)
+            column[t] = allocator->effect[t][i] * allocator->weight[i];
+        halo_cholesky_solve(allocator->count, factor, column);
+        for (int t = 0; t < allocator->count; t++)
+            allocator->inverse[t][i] = column[t];
+    }
+}
+
+void halo_allocator_init(halo_allocator *allocator, const halo_frame *frame, const halo_hull *hull) {
+    *allocator = (halo_allocator){.vehicle = frame->vehicle, .count = frame->vehicle->thruster_count};
+    for (int t = 0; t < allocator->count; t++) {
+        const halo_thruster *thruster = &frame->vehicle->thrusters[t];
+        const double full = allocator->full[t] = fmax(thruster->forward, thruster->reverse);
+        allocator->low[t] = -thruster->reverse / full;
+        allocator->high[t] = thruster->forward / full;
+        for (int i = 0; i < 6; i++)
+            allocator->effect[t][i] = full * frame->allocation[t][i];
+    }
+    find_controlled(allocator, hull);
+    weigh(allocator, hull);
+    invert(allocator);
+}
+
+void halo_allocate_clipped(const halo_allocator *allocator, vec6 load, double *shares) {
+    for (int t = 0; t < allocator->count; t++)
+        shares[t] = clamp(dot(6, allocator->inverse[t], load.at), allocator->low[t], allocator->high[t]);
+}
+
+void halo_allocate(const halo_allocator *allocator, vec6 load, double *shares) {
+    double gradient[HALO_MAX_THRUSTERS] = {0};
+    for (int t = 0; t < allocator->count; t++)
+        for (int i = 0; i < 6; i++)
+            gradient[t] -= allocator->effect[t][i] * allocator->weight[i] * load.at[i];
+    const halo_box_qp qp = {allocator->count, allocator->hessian, gradient, allocator->low, allocator->high};
+    halo_free_set free_set;
+    halo_allocate_clipped(allocator, load, shares);
+    if (!halo_box_qp_solve(&qp, shares, &free_set))
+        memset(shares, 0, (size_t)allocator->count * sizeof *shares);
+}
+
+vec6 halo_load_of(const halo_allocator *allocator, const double *shares) {
+    vec6 load = {.at = {0}};
+    for (int t = 0; t < allocator->count; t++)
+        for (int i = 0; i < 6; i++)
+            load.at[i] += allocator->effect[t][i] * shares[t];
+    return load;
+}
+
+double halo_command_for(const halo_thruster *thruster, double thrust) {
+    const double full = thrust > 0 ? thruster->forward : thruster->reverse, linear = thruster->linear_share;
+    if (thrust == 0 || full == 0)
+        return 0;
+    const double share = lesser(1, fabs(thrust) / full);
+    const double s = 2 * share / (linear + sqrt(linear * linear + 4 * (1 - linear) * share));
+    return copysign(lesser(1, thruster->dead_band * lesser(1, share / 0.005) + (1 - thruster->dead_band) * s), thrust);
+}
+
+void halo_commands_for(const halo_allocator *allocator, const double *shares, double *commands) {
+    for (int t = 0; t < allocator->count; t++)
+        commands[t] = halo_command_for(&allocator->vehicle->thrusters[t], allocator->full[t] * shares[t]);
+}
