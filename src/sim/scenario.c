@@ -1,0 +1,71 @@
+#include "sim/scenario.h"
+
+#include "base/status.h"
+#include "sim/planner_parts.h"
+
+static const vec3 AHEAD = {1, 0, 0};
+
+/* The least top speed over level directions, m/s. The route sets the heading, so the current may come from any. */
+static double weakest_level_speed(const halo_pace *pace) {
+    double weakest = INFINITY;
+    for (int i = 0; i < 16; i++)
+        weakest = fmin(weakest, halo_pace_top(pace, direction_of(i * HALO_PI / 8, 0)));
+    return weakest;
+}
+
+static void note_weaknesses(halo_scenario *scenario, const halo_pace *pace) {
+    const char *name = scenario->vehicle.name;
+    const double weakest = weakest_level_speed(pace);
+    if (pace->current > weakest)
+        halo_note(&scenario->notes,
+                  "The current reaches %.2f m/s, and from its weakest side %s can hold against %.2f m/s. Expect it to "
+                  "be pushed off the route.",
+                  pace->current, name, weakest);
+    if (!pace->lightest.holds_depth)
+        halo_note(&scenario->notes, "%s cannot hold its depth at %g times its mass: check its mass and volume.", name,
+                  scenario->mass_scale[0]);
+    if (!pace->heaviest.holds_depth)
+        halo_note(&scenario->notes, "%s cannot hold its depth at %g times its mass: check its mass and volume.", name,
+                  scenario->mass_scale[1]);
+    if (halo_envelope_turn_rate(&pace->heaviest) == 0)
+        halo_note(&scenario->notes, "%s cannot turn on the spot, so it may not keep to the route's heading.", name);
+}
+
+static halo_status choose_cruise(halo_scenario *scenario, const halo_pace *pace, halo_message *message) {
+    const char *name = scenario->vehicle.name;
+    const double top = halo_pace_top(pace, AHEAD);
+    if (!pace->heaviest.controlled[0])
+        return halo_refuse(message, "%s cannot move forward; point a thruster along x, and leave surge unlocked", name);
+    if (top < 0.01)
+        return halo_refuse(message,
+                           "%s cannot move forward and stay level (top speed %.2g m/s); check its thrust and drag, and "
+                           "that its centre of buoyancy is above that of gravity",
+                           name, top);
+    scenario->cruise = fmin(scenario->speed, halo_pace_speed(pace, AHEAD));
+    if (scenario->cruise < scenario->speed)
+        halo_note(&scenario->notes,
+                  "Slowed from %.2f to %.2f m/s, which %s can hold: its top speed on an even keel is %.2f m/s, and the "
+                  "current reaches %.2f m/s.",
+                  scenario->speed, scenario->cruise, name, top, pace->current);
+    return HALO_OK;
+}
+
+halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message) {
+    halo_pace pace;
+    halo_pace_init(&pace, scenario);
+    HALO_TRY(choose_cruise(scenario, &pace, message));
+    note_weaknesses(scenario, &pace);
+    const halo_route_settings *route = &scenario->route;
+    scenario->drawn = (halo_route){0};
+    if (route->point_count == 0)
+        return HALO_OK;
+    return halo_plan_through(scenario, route->points, route->point_count, route->smooth, &scenario->notes,
+                             &scenario->memory, &scenario->drawn, message);
+}
+
+double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route *route) {
+    if (scenario->limits.time > 0)
+        return scenario->limits.time * scenario->speed / scenario->cruise;
+    const double moving = route->goal * route->period - route->stopped;
+    return 2 * moving + route->stopped + 30;
+}
