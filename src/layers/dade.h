@@ -39,4 +39,18 @@ void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *pr
 void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
                        const halo_random *dropout, float *features, int feature_stride, float *scratch);
 
+/* For training: the forward pass, leaving its activations in a tape. */
+typedef struct {
+    float *pooled[HALO_DADE_BRANCHES];  /* [rows][ENCODER_POOLED] */
+    float *windows[HALO_DADE_BRANCHES]; /* the encoders' tapes */
+    size_t steps[HALO_DADE_BRANCHES];   /* from one row's to the next's; 0 if only the last is kept */
+    float *summary, *fusion;            /* the fusion MLP's input and scratch */
+    size_t floats;
+} halo_dade_tape;
+
+/* Lays a tape out in `memory`, which may be NULL to learn its size. A backward pass needs `keep_all`. */
+halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all, float *memory);
+void halo_dade_record(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
+                      const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape);
+
 #endif

@@ -46,4 +46,15 @@ size_t halo_darrl_scratch_floats(const halo_darrl *network, int rows);
 void halo_darrl_forward(const halo_darrl *network, const float *parameters, const float *prepared, int rows,
                         const halo_darrl_input *input, const halo_darrl_output *output, float *scratch);
 
+/* For training: the forward pass, leaving its activations where the caller says. */
+typedef struct {
+    float *trunk;                    /* the heads' input; its rows are halo_darrl_trunk_stride apart */
+    float *encoder, *actor, *critic; /* each MLP's scratch */
+    halo_dade_tape dade;
+} halo_darrl_tape;
+
+int halo_darrl_trunk_stride(const halo_darrl *network);
+void halo_darrl_record(const halo_darrl *network, const float *parameters, const float *prepared, int rows,
+                       const halo_darrl_input *input, const halo_darrl_output *output, const halo_darrl_tape *tape);
+
 #endif

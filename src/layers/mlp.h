@@ -23,11 +23,14 @@ typedef struct {
 size_t halo_mlp_parameter_count(const halo_mlp *mlp);
 /* Where a layer's weights start among the parameters. */
 size_t halo_mlp_layer_offset(const halo_mlp *mlp, int layer);
+/* Fills `count` values with normal noise. */
+void halo_fill_normal(halo_random *random, double deviation, size_t count, float *values);
 /* Normal weights of variance 1 / inputs, times `last_gain` in the last layer; zero biases. */
 void halo_mlp_initialise(const halo_mlp *mlp, halo_random random, double last_gain, float *parameters);
 
 /* Scratch holds a row of hidden activations for each input row, and those of `layer` start at this column. */
 int halo_mlp_hidden_column(const halo_mlp *mlp, int layer);
+int halo_mlp_hidden_stride(const halo_mlp *mlp);
 size_t halo_mlp_scratch_floats(const halo_mlp *mlp, int rows);
 
 /* One thread. A row's output is bit-identical whatever other rows share the call. */

@@ -6,11 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arena.h"
+
 typedef struct {
     size_t first, count; /* the range of parameters; it may be empty */
     double rate, beta1, beta2, epsilon;
     int64_t steps;
     float *mean, *square; /* [count]: the running moments of the gradient */
+    halo_arena memory;
 } halo_adam;
 
 /* Betas of 0.9 and 0.999 and an epsilon of 1e-8; these and the rate may be changed between steps. False when out of

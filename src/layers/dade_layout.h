@@ -1,0 +1,46 @@
+/* Where DADE keeps its parameters and their folded form: what its forward and backward passes share. */
+#ifndef HALO_LAYERS_DADE_LAYOUT_H
+#define HALO_LAYERS_DADE_LAYOUT_H
+
+#include "layers/encoder.h"
+
+/* Offsets of a normalisation's gain and shift, and of the weights and biases of the layer that follows it. */
+typedef struct {
+    size_t gain, shift, weights, bias;
+} halo_normed_layout;
+
+/* Offsets of one branch's parameters, in their order. */
+typedef struct {
+    size_t embed, embed_bias, places;
+    halo_normed_layout qkv;
+    size_t out, out_bias;
+    halo_normed_layout up;
+    size_t down, down_bias;
+} halo_branch_layout;
+
+typedef struct {
+    halo_branch_layout branches[HALO_DADE_BRANCHES];
+    int columns[HALO_DADE_BRANCHES]; /* where each branch's summary starts in the fusion's input */
+    halo_mlp fusion;
+    size_t fusion_at, count;
+} halo_dade_layout;
+
+halo_dade_layout halo_dade_layout_of(const halo_dade *dade);
+
+/* All that the forward pass reads, or its gradient. */
+typedef struct {
+    halo_encoder_weights branches[HALO_DADE_BRANCHES];
+    float fusion[(HALO_DADE_BRANCHES * ENCODER_WIDTH + 1) * ENCODER_WIDTH + (ENCODER_WIDTH + 1) * HALO_DADE_FEATURES];
+} halo_dade_weights;
+
+/* What `prepared` points to. */
+typedef struct {
+    halo_dade_weights weights;
+    float qkv[HALO_DADE_BRANCHES][ENCODER_WIDTH][ENCODER_QKV]; /* with the normalisation folded in */
+} halo_dade_folded;
+
+/* What a branch sees of row `row`. `dropout` may be NULL. */
+halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_history *histories,
+                             const halo_random *dropout, int row);
+
+#endif

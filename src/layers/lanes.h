@@ -1,0 +1,97 @@
+/* What the networks' *_simd.c files add to math/real.h. Here the lanes of a `real` are neighbours in a row. */
+#ifndef HALO_LAYERS_LANES_H
+#define HALO_LAYERS_LANES_H
+
+#include "math/real.h"
+
+#define LOG2_E 1.4426950408889634
+#define UNROLLED _Pragma("GCC unroll 16")
+
+HALO_INLINE real load(const float *from) {
+    real x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+HALO_INLINE void store(float *to, real x) { memcpy(to, &x, sizeof x); }
+HALO_INLINE real spread(float x) { return x - (real){0}; }
+HALO_INLINE int whole_vectors(int count) { return (count + LANES - 1) / LANES * LANES; }
+
+/* load_some and store_some touch only the first `count` floats, or all lanes if that is more. Other lanes load as 0. */
+#if defined(X86) && HALO_LANES == 16
+HALO_INLINE __mmask16 first_lanes(int count) { return (__mmask16)(count < LANES ? (1U << count) - 1 : ~0U); }
+HALO_INLINE real load_some(const float *from, int count) { return _mm512_maskz_loadu_ps(first_lanes(count), from); }
+HALO_INLINE void store_some(float *to, real x, int count) { _mm512_mask_storeu_ps(to, first_lanes(count), x); }
+#elif defined(X86) && HALO_LANES == 8
+HALO_INLINE __m256i first_lanes(int count) { return (__m256i)((whole){0, 1, 2, 3, 4, 5, 6, 7} < count); }
+HALO_INLINE real load_some(const float *from, int count) {
+    return count >= LANES ? load(from) : (real)_mm256_maskload_ps(from, first_lanes(count));
+}
+HALO_INLINE void store_some(float *to, real x, int count) {
+    if (count >= LANES)
+        store(to, x);
+    else
+        _mm256_maskstore_ps(to, first_lanes(count), x);
+}
+#else
+HALO_INLINE real load_some(const float *from, int count) {
+    if (count >= LANES)
+        return load(from);
+    real x = {0};
+    memcpy(&x, from, (size_t)count * sizeof *from);
+    return x;
+}
+HALO_INLINE void store_some(float *to, real x, int count) {
+    if (count >= LANES)
+        store(to, x);
+    else
+        memcpy(to, &x, (size_t)count * sizeof *to);
+}
+#endif
+
+/* Four floats from each of LANES / 4 places, `step` apart. */
+HALO_INLINE real load_quads(const float *from, ptrdiff_t step) {
+#define AT(i) load_quad(from + (i)*step)
+#if defined(X86) && HALO_LANES == 16
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(AT(1), AT(0))), _mm256_set_m128(AT(3), AT(2)), 1);
+#elif defined(X86) && HALO_LANES == 8
+    return _mm256_set_m128(AT(1), AT(0));
+#else
+    quad parts[LANES / 4];
+    for (int i = 0; i < LANES / 4; i++)
+        parts[i] = AT(i);
+    return load((const float *)parts);
+#endif
+#undef AT
+}
+
+/* a b + c. Spelt out, since a compiler may fuse one loop and not another, and rows must not depend on their block. */
+HALO_INLINE real multiply_add(real a, real b, real c) {
+#if defined(X86) && defined(__FMA__)
+    return X86(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* The sum of the lanes. */
+HALO_INLINE float total(real x) {
+#define PART(group) __builtin_shufflevector(x, x, (group), (group) + 1, (group) + 2, (group) + 3)
+    const quad parts[] = {QUADS(PART)};
+#undef PART
+    quad sum = parts[0];
+    for (int i = 1; i < LANES / 4; i++)
+        sum += parts[i];
+    sum += __builtin_shufflevector(sum, sum, 2, 3, 2, 3);
+    return sum[0] + sum[1];
+}
+
+/* 2^x for |x| < 126, within 3e-7 of its value: a minimax polynomial on [-1/2, 1/2], moved by a whole exponent. */
+HALO_INLINE real power_of_two(real x) {
+    const real shifted = x + 0x1.8p23F, f = x - (shifted - 0x1.8p23F); /* the sum's low bits hold round(x) */
+    const real tail = 5.5507133e-2F + f * (9.6755413e-3F + f * 1.3276472e-3F);
+    const real value = 1.0000001F + f * (0.69314697F + f * (0.24022120F + f * tail));
+    return value * (real)(((unsigned_whole)shifted + 127) << 23);
+}
+
+#endif

@@ -1,0 +1,148 @@
+/* A register-blocked product. B is cut into panels a few vectors wide, which stay in the first-level cache while blocks
+ * of A's rows pass over them (Goto and van de Geijn 2008). A is read in place. */
+#include "layers/matrix.h"
+
+#include "layers/lanes.h"
+
+/* The widest block is 6 rows of WIDE vectors: 24 sums with 32 registers, 12 with 16. */
+#if HALO_LANES == 16 || defined(__aarch64__)
+enum { WIDE = 4, DEPTH_CHUNK = 128 };
+#else
+enum { WIDE = 2, DEPTH_CHUNK = 256 };
+#endif
+enum { MAX_ROWS = 8, MAX_VECTORS = 4, ROW_CHUNK = 288 };
+
+/* The sums of rows [row, row + rows) of a product that is one panel wide. Only a single vector may be partly used, and
+ * B must then be padded. */
+HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int rows, const int vectors) {
+    const int used = vectors == 1 ? p->columns : LANES;
+    real sums[MAX_ROWS][MAX_VECTORS];
+#define EACH_SUM UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (ptrdiff_t j = 0; j < vectors; j++)
+#define ENTRY(at, stride) ((at) + (row + i) * (stride) + j * LANES)
+    if (p->start.at)
+        EACH_SUM sums[i][j] = load_some(ENTRY(p->start.at, p->start.down), used);
+    else
+        EACH_SUM sums[i][j] = splat(0);
+
+    const ptrdiff_t a_down = p->a.down, a_across = p->a.across, b_down = p->b.down, stride = p->stride;
+    const float *a = p->a.at + row * a_down, *b = p->b.at;
+    _Pragma("GCC unroll 2") for (ptrdiff_t k = 0; k < p->depth; k++) {
+        EACH_SUM sums[i][j] =
+            multiply_add(spread(a[k * a_across + i * a_down]), load(b + k * b_down + j * LANES), sums[i][j]);
+    }
+
+    if (p->rectify)
+        EACH_SUM sums[i][j] = greater(splat(0), sums[i][j]);
+    if (p->gate.at)
+        EACH_SUM sums[i][j] = pick(load_some(ENTRY(p->gate.at, p->gate.down), used) > 0, sums[i][j], splat(0));
+    float *c = p->c;
+    EACH_SUM store_some(ENTRY(c, stride), sums[i][j], used);
+#undef EACH_SUM
+#undef ENTRY
+}
+
+typedef void block_function(const halo_product *panel, ptrdiff_t row);
+#define BLOCK(rows, vectors)                                                            \
+    static void block_##rows##_by_##vectors(const halo_product *panel, ptrdiff_t row) { \
+        multiply_block(panel, row, rows, vectors);                                      \
+    }
+#define NAME(rows, vectors) [vectors][rows] = block_##rows##_by_##vectors,
+#define UP_TO_SIX(f, vectors) f(1, vectors) f(2, vectors) f(3, vectors) f(4, vectors) f(5, vectors) f(6, vectors)
+#define SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2) UP_TO_SIX(f, 4)
+SHAPES(BLOCK)
+static block_function *const blocks[MAX_VECTORS + 1][MAX_ROWS + 1] = {SHAPES(NAME)};
+
+/* Blocks are of nearly equal height, since a low one cannot hide the latency of its sums. */
+static void multiply_panel(const halo_product *panel, int vectors) {
+    const int count = vectors == 1 ? (panel->rows + 7) / 8 : (panel->rows + 5) / 6;
+    const int height = panel->rows / count, taller = panel->rows % count;
+    for (int i = 0, row = 0; i < count; i++) {
+        const int rows = height + (i < taller);
+        blocks[vectors][rows](panel, row);
+        row += rows;
+    }
+}
+
+static void pack_rows(halo_matrix b, int depth, int columns, int width, float *packed) {
+    for (ptrdiff_t k = 0; k < depth; k++)
+        for (int j = 0; j < width; j += LANES)
+            store(packed + k * width + j, load_some(b.at + k * b.down + j, columns - j));
+}
+
+/* One vector's worth of columns, each contiguous in memory. */
+static void pack_columns(halo_matrix b, int depth, int columns, int width, float *packed) {
+    ptrdiff_t k = 0;
+    for (; columns >= LANES && k + 4 <= depth; k += 4) {
+        real v[4];
+        UNROLLED for (int i = 0; i < 4; i++) v[i] = load_quads(b.at + i * b.across + k, 4 * b.across);
+        transpose_quads(v);
+        UNROLLED for (int i = 0; i < 4; i++) store(packed + (k + i) * width, v[i]);
+    }
+    for (; k < depth; k++)
+        for (int j = 0; j < LANES; j++)
+            packed[k * width + j] = j < columns ? b.at[j * b.across + k] : 0;
+}
+
+static halo_matrix from_entry(halo_matrix m, int row, int column) {
+    return (halo_matrix){m.at ? m.at + row * m.down + column * m.across : NULL, m.down, m.across};
+}
+
+/* B's panel as contiguous, padded rows. */
+static halo_matrix pack(const halo_product *panel, int width, float *packed) {
+    if (panel->b.across == 1)
+        pack_rows(panel->b, panel->depth, panel->columns, width, packed);
+    else
+        for (int j = 0; j < width; j += LANES)
+            pack_columns(from_entry(panel->b, 0, j), panel->depth, panel->columns - j, width, packed + j);
+    return halo_rows(packed, width);
+}
+
+/* A product whose part of A fits the second-level cache. */
+static void multiply_chunk(const halo_product *p) {
+    _Alignas(64) float packed[DEPTH_CHUNK * WIDE * LANES];
+    const bool worth_packing = p->b.across != 1 || (p->rows > 12 && p->depth > 64);
+    const int widest = p->rows <= 2 && !worth_packing ? MAX_VECTORS : WIDE;
+    halo_product panel = *p;
+    for (int column = 0; column < p->columns; column += panel.columns) {
+        const int left = p->columns - column;
+        const int vectors = left >= widest * LANES ? widest : left >= 2 * LANES ? 2 : 1;
+        panel.columns = left < LANES ? left : vectors * LANES;
+        panel.b = from_entry(p->b, 0, column);
+        panel.start = from_entry(p->start, 0, column);
+        panel.gate = from_entry(p->gate, 0, column);
+        panel.c = p->c + column;
+        if (worth_packing || left < LANES)
+            panel.b = pack(&panel, vectors * LANES, packed);
+        multiply_panel(&panel, vectors);
+    }
+}
+
+static void multiply(const halo_product *p) {
+    for (int row = 0; row < p->rows; row += ROW_CHUNK)
+        for (int k = 0; k < p->depth; k += DEPTH_CHUNK) {
+            const bool last = k + DEPTH_CHUNK >= p->depth;
+            float *c = p->c + row * p->stride;
+            multiply_chunk(&(halo_product){
+                .rows = p->rows - row < ROW_CHUNK ? p->rows - row : ROW_CHUNK,
+                .columns = p->columns,
+                .depth = last ? p->depth - k : DEPTH_CHUNK,
+                .a = from_entry(p->a, row, k),
+                .b = from_entry(p->b, k, 0),
+                .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry(p->start, row, 0),
+                .rectify = last && p->rectify,
+                .gate = last ? from_entry(p->gate, row, 0) : (halo_matrix){0},
+                .c = c,
+                .stride = p->stride,
+            });
+        }
+}
+
+static void tanh_in_place(float *values, int count) {
+    for (int i = 0; i < count; i += LANES) {
+        const real x = clamp(load_some(values + i, count - i), -10, 10);
+        const real growth = power_of_two(x * splat(2 * LOG2_E));
+        store_some(values + i, (growth - 1) / (growth + 1), count - i);
+    }
+}
+
+const halo_matrix_kernels HALO_ISA_TABLE(halo_matrix_kernels) = {multiply, tanh_in_place};

@@ -1,0 +1,36 @@
+/* The backward pass of layers/encoder.h. */
+#ifndef HALO_NN_ENCODER_BACKWARD_H
+#define HALO_NN_ENCODER_BACKWARD_H
+
+#include "layers/encoder.h"
+
+/* Weights in the order that the backward pass reads them. */
+typedef struct {
+    float out[ENCODER_WIDTH][ENCODER_WIDTH], up[ENCODER_HIDDEN][ENCODER_WIDTH];
+} halo_encoder_transposes;
+
+/* Derivatives of the loss for one window, named as in halo_encoder_tape. */
+typedef struct {
+    float projected[HALO_DADE_MAX_WINDOW][ENCODER_PROJECTED_STRIDE];
+    float normalised[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
+    float mixed[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
+    float scores[HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_WINDOW];
+    float hidden[HALO_DADE_MAX_WINDOW][ENCODER_HIDDEN_STRIDE];
+} halo_encoder_slopes;
+
+typedef struct {
+    const halo_encoder_weights *weights;
+    const halo_encoder_transposes *transposes;
+    halo_window window;
+    halo_encoder_tape tape;
+    halo_encoder_slopes *d;         /* scratch */
+    halo_encoder_weights *gradient; /* added to, all but the feed-forward's second layer */
+} halo_encoder_pass;
+
+typedef struct {
+    /* Given the derivatives with respect to the means of y and of the hidden units. */
+    void (*backward)(const halo_encoder_pass *pass, const float *d_mean, const float *d_hidden_mean);
+} halo_encoder_backward_kernels;
+HALO_ISA_DECLARE(halo_encoder_backward_kernels, halo_encoder_backward_kernels);
+
+#endif

@@ -1,0 +1,80 @@
+#include "check.h"
+#include "layers/matrix.h"
+#include "layers/networks.h"
+
+static double entry(halo_matrix m, int i, int j) { return m.at[i * m.down + j * m.across]; }
+
+static double expected_entry(const halo_product *p, int i, int j, double before) {
+    double sum = p->accumulate ? before : p->start.at ? entry(p->start, i, j) : 0;
+    for (int k = 0; k < p->depth; k++)
+        sum += entry(p->a, i, k) * entry(p->b, k, j);
+    return (p->rectify && sum < 0) || (p->gate.at && entry(p->gate, i, j) <= 0) ? 0 : sum;
+}
+
+static halo_matrix random_matrix(halo_arena *arena, halo_random *random, int rows, int columns, bool transposed) {
+    const float *values = noise(arena, random, (size_t)rows * (size_t)columns);
+    return transposed ? halo_transposed(values, rows) : halo_rows(values, columns);
+}
+
+/* With options chosen at random. The floats between the result's rows must not change. */
+static void check_product(halo_random *random, int rows, int columns, int depth) {
+    halo_arena arena = {0};
+    const uint64_t options = halo_random_bits(random);
+    halo_product p = {rows, columns, depth, .rectify = options & 1, .accumulate = options & 2, .stride = columns + 3};
+    p.a = random_matrix(&arena, random, rows, depth, options & 4);
+    p.b = random_matrix(&arena, random, depth, columns, options & 8);
+    if (options & 16)
+        p.gate = random_matrix(&arena, random, rows, columns, false);
+    if (options & 32)
+        p.start = halo_repeated(noise(&arena, random, (size_t)columns));
+    const size_t count = (size_t)rows * (size_t)p.stride;
+    const float *before = noise(&arena, random, count);
+    p.c = memcpy(HALO_TAKE(&arena, float, count), before, count * sizeof *before);
+    halo_multiply(&p);
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < p.stride; j++) {
+            const double old = before[i * p.stride + j];
+            assert_near(p.c[i * p.stride + j], j < columns ? expected_entry(&p, i, j, old) : old, 1e-4);
+        }
+    halo_arena_free(&arena);
+}
+
+TEST(products_of_every_small_shape_match_a_plain_loop) {
+    halo_random random = halo_random_seed(1);
+    FOR_EACH_ISA {
+        for (int rows = 1; rows <= 14; rows++)
+            for (int columns = 1; columns <= 120; columns++)
+                check_product(&random, rows, columns, 1 + halo_random_below(&random, 11));
+    }
+}
+
+TEST(products_larger_than_the_cache_blocks_match_a_plain_loop) {
+    halo_random random = halo_random_seed(2);
+    FOR_EACH_ISA {
+        for (int i = 0; i < 6; i++) {
+            check_product(&random, 14, 83, 531);
+            check_product(&random, 601, 19, 70);
+        }
+    }
+}
+
+TEST(tanh_matches_libm_and_keeps_nan) {
+    FOR_EACH_ISA {
+        float values[2003] = {[2000] = NAN, [2001] = -INFINITY, [2002] = 7};
+        for (int i = 0; i < 2000; i++)
+            values[i] = (float)(i - 1000) / 64;
+        halo_tanh(values, 2002);
+        for (int i = 0; i < 2000; i++)
+            assert_near(values[i], tanh((i - 1000) / 64.0), 2e-7);
+        assert_true(isnan(values[2000]) && values[2001] == -1 && values[2002] == 7);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(products_of_every_small_shape_match_a_plain_loop),
+        cmocka_unit_test(products_larger_than_the_cache_blocks_match_a_plain_loop),
+        cmocka_unit_test(tanh_matches_libm_and_keeps_nan),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
