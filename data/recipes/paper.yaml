@@ -5,6 +5,7 @@ train:
   clone_samples: 250000
   clone_rounds: 1
   clone_epochs: 40
+  clone_noise: 0
   current_frames: 21000000
   obstacle_frames: 21000000
   environments: 64

@@ -33,6 +33,10 @@ typedef struct {
 const char *halo_curve_name(int column);
 /* A new last row, of NaN but for its stage and frames; NULL when memory runs out. */
 double *halo_curve_add(halo_curve *curve, int stage, double frames);
+/* Those of the last row. */
+static inline double halo_curve_frames(const halo_curve *curve) {
+    return curve->count ? curve->rows[curve->count - 1][HALO_CURVE_FRAMES] : 0;
+}
 halo_status halo_curve_write(const halo_curve *curve, const char *path, halo_message *message);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     const halo_scenario *scenario;
     const halo_controller_callbacks *controller;
     halo_random random;
-    const halo_watcher *watcher;
+    halo_meter *meter;
     halo_evaluation *evaluation;
     int episodes_done;
     bool stop;
@@ -95,9 +95,9 @@ static bool should_stop(job *work, double episodes_under_way) {
     bool stop;
 #pragma omp atomic read
     done = work->episodes_done;
-    const halo_watcher *watcher = work->watcher;
-    if (watcher && omp_get_thread_num() == 0 &&
-        !watcher->report(watcher->user, fmin(1, (done + episodes_under_way) / work->scenario->episodes))) {
+    halo_message unused;
+    const double share = fmin(1, (done + episodes_under_way) / work->scenario->episodes);
+    if (omp_get_thread_num() == 0 && halo_meter_report(work->meter, share, &unused) != HALO_OK) {
 #pragma omp atomic write
         work->stop = true;
     }
@@ -176,8 +176,7 @@ static void fly_block(job *work, int first, int count) {
 }
 
 halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
-                          halo_stream stream, const halo_watcher *watcher, halo_evaluation *evaluation,
-                          halo_message *message) {
+                          halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
     const int episodes = scenario->episodes, lanes = halo_batch_lanes(scenario);
     *evaluation = (halo_evaluation){.episodes = episodes};
     evaluation->scores = HALO_TAKE(&evaluation->memory, halo_episode_score, episodes);
@@ -186,7 +185,7 @@ halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_c
     job work = {.scenario = scenario,
                 .controller = controller,
                 .random = halo_stream_random(scenario, stream),
-                .watcher = watcher,
+                .meter = meter,
                 .evaluation = evaluation,
                 .failed_block = episodes,
                 .message = message};

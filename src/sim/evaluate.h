@@ -2,6 +2,7 @@
 #ifndef HALO_SIM_EVALUATE_H
 #define HALO_SIM_EVALUATE_H
 
+#include "base/meter.h"
 #include "sim/episode.h"
 
 typedef struct {
@@ -44,16 +45,9 @@ typedef struct {
     halo_arena memory;
 } halo_evaluation;
 
-/* Told the share of episodes done, on the calling thread; returns false to stop. */
-typedef struct {
-    bool (*report)(void *user, double done);
-    void *user;
-} halo_watcher;
-
-/* Runs scenario->episodes episodes over OpenMP's threads. Fails if one goes non-finite. `watcher` may be NULL. Free
+/* Runs scenario->episodes episodes over OpenMP's threads. Fails if one goes non-finite. `meter` may be NULL. Free
  * `evaluation->memory` whatever the status. */
 halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
-                          halo_stream stream, const halo_watcher *watcher, halo_evaluation *evaluation,
-                          halo_message *message);
+                          halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message);
 
 #endif

@@ -64,6 +64,7 @@ typedef struct {
     int steps_per_decision;
     double survey_share;
     int clone_samples, clone_rounds, clone_epochs;
+    double clone_noise;
     int current_frames, obstacle_frames;
     int environments, rollout, epochs, encoder_epochs, minibatch;
     double learning_rate, final_learning_rate, gamma, lambda, clip, entropy, initial_std;

@@ -22,6 +22,8 @@ const halo_key halo_train_keys[] = {
     {TRAIN(clone_rounds), HALO_WITHIN(1, 20), .fallback = "4",
      .help = "Stage I: rounds of gathering and fitting. After the first, the clone flies and the expert corrects it"},
     {TRAIN(clone_epochs), HALO_WITHIN(1, 1000), .fallback = "10", .help = "Stage I: passes over the samples in each round"},
+    {TRAIN(clone_noise), HALO_WITHIN(0, 10), .fallback = "1",
+     .help = "Stage I: slow noise on the commands, in units of the residual's scale, to show how to recover"},
     {TRAIN(current_frames), HALO_WITHIN(0, 2e9), .fallback = "1000000",
      .help = "Stage II: decisions to train on in currents, summed over environments"},
     {TRAIN(obstacle_frames), HALO_WITHIN(0, 2e9), .fallback = "1000000",

@@ -1,0 +1,39 @@
+/* ODARRL's controller: a cloned base policy plus a residual, equation (28). */
+#ifndef HALO_CONTROL_POLICY_H
+#define HALO_CONTROL_POLICY_H
+
+#include "control/observation.h"
+#include "layers/darrl.h"
+
+typedef struct {
+    halo_observer observer;
+    double period; /* s between decisions */
+    halo_mlp base;
+    float *base_parameters;
+    bool has_residual; /* false after Stage I */
+    halo_darrl residual;
+    float *residual_parameters, *prepared;
+    float residual_scale[HALO_MAX_THRUSTERS];
+} halo_policy;
+
+/* One episode's. It starts zeroed. */
+typedef struct {
+    double last_command[HALO_MAX_THRUSTERS];
+    int known; /* tokens on the tape */
+    float tape[2 * HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_TOKEN];
+} halo_policy_state;
+
+/* The row of control/observation.h that a measurement gives. */
+void halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
+                         float *row);
+
+/* The base policy's commands[count][thrusters] for rows of observations. */
+void halo_policy_base(const halo_policy *policy, int count, const float *rows, float *commands, float *scratch);
+
+/* Enough for either network, on this many rows. */
+size_t halo_policy_scratch_floats(const halo_policy *policy, int rows);
+
+/* The policy as a controller, for physics steps of `step` seconds. */
+halo_controller_callbacks halo_policy_callbacks(const halo_policy *policy, const char *name, double step);
+
+#endif

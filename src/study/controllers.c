@@ -1,0 +1,121 @@
+#include "study/controllers.h"
+
+#include "base/file.h"
+#include "io/scenario_file.h"
+#include "sim/classical.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+
+static bool within(const double range[2], const double bounds[2]) {
+    return range[0] >= bounds[0] && range[1] <= bounds[1];
+}
+
+/* Whether training covered what the scenario has for a key whose value differs from training's. */
+static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
+    static const char *const irrelevant[] = {"seed",    "episodes", "precision", "limits.",          "train.",
+                                             "reward.", "pid.",     "mpc",       "obstacles.planes", "route.length"};
+    for (int i = 0; i < HALO_COUNT(irrelevant); i++)
+        if (starts_with(key, irrelevant[i]))
+            return true;
+    if (starts_with(key, "obstacles."))
+        return now->obstacles.at_count + now->obstacles.sphere_count == 0;
+    if (starts_with(key, "route."))
+        return now->route.point_count > 0 && trained->route.point_count == 0 && trained->train.survey_share > 0;
+    if (starts_with(key, "mass_scale"))
+        return within(now->mass_scale, trained->mass_scale);
+    if (starts_with(key, "current.speed"))
+        return now->current.speed[1] <= trained->current.speed[1];
+    if (starts_with(key, "current.bearing"))
+        return within(now->current.bearing_deg, trained->current.bearing_deg);
+    return starts_with(key, "current.dip") && within(now->current.dip_deg, trained->current.dip_deg);
+}
+
+static void note_differences(halo_controller *controller, const halo_scenario *trained, const halo_scenario *now) {
+    bool told_of_vehicle = false;
+    halo_difference d;
+    for (int i = 0; halo_scenario_difference(trained, now, i, &d); i++) {
+        if (starts_with(d.key, "vehicle.")) {
+            if (!told_of_vehicle)
+                halo_note(&controller->notes,
+                          "Outside its training: the controller was trained for %s, whose %s is %s, not %s.",
+                          trained->vehicle.name, d.key + strlen("vehicle."), d.first, d.second);
+            told_of_vehicle = true;
+        } else if (!is_covered(d.key, trained, now)) {
+            halo_note(&controller->notes, "Outside its training: %s is %s here, and was %s.", d.key, d.second, d.first);
+        }
+    }
+    if (now->cruise > trained->cruise && now->speed == trained->speed)
+        halo_note(&controller->notes, "Outside its training: the speed is %.2f m/s here, and was %.2f.", now->cruise,
+                  trained->cruise);
+    if (now->obstacles.plane_count > 0)
+        halo_note(&controller->notes, "A trained controller sees spheres only: it does not steer clear of planes.");
+}
+
+static halo_status load_trained(const char *path, halo_controller *controller, halo_message *message) {
+    const halo_scenario *scenario = controller->scenario;
+    const halo_policy *policy = &controller->trained.policy;
+    HALO_TRY(halo_policy_open(path, &controller->trained, message));
+    if (policy->observer.thrusters != scenario->vehicle.thruster_count)
+        return halo_refuse(message, "%s: it drives the %d thrusters of %s, and %s has %d; train one with --vehicle",
+                           path, policy->observer.thrusters, controller->trained.trained_for->vehicle.name,
+                           scenario->vehicle.name, scenario->vehicle.thruster_count);
+    note_differences(controller, controller->trained.trained_for, scenario);
+    controller->callbacks = halo_policy_callbacks(policy, policy->has_residual ? "odarrl" : "clone", scenario->step);
+    return HALO_OK;
+}
+
+static halo_status load(const char *name, halo_controller *controller, halo_message *message) {
+    const halo_classical *classical = halo_classical_named(name);
+    if (classical) {
+        controller->group = classical->group;
+        return classical->build(controller->scenario, &controller->memory, &controller->callbacks, message);
+    }
+    if (halo_file_exists(name))
+        return load_trained(name, controller, message);
+    halo_text names = {0};
+    for (int i = 0; (classical = halo_classical_at(i)); i++)
+        halo_text_printf(&names, "%s, ", classical->name);
+    halo_message_set(message, "%s is neither a controller nor a file; give %sor a trained controller.safetensors", name,
+                     names.data ? names.data : "");
+    halo_text_free(&names);
+    return HALO_BAD_INPUT;
+}
+
+halo_status halo_controller_load(const char *name, const halo_scenario *scenario, halo_controller **controller,
+                                 halo_message *message) {
+    if (!(*controller = calloc(1, sizeof **controller)))
+        return halo_out_of_memory(message);
+    (*controller)->scenario = scenario;
+    const halo_status status = load(name, *controller, message);
+    if (status != HALO_OK) {
+        halo_controller_free(*controller);
+        *controller = NULL;
+    }
+    return status;
+}
+
+halo_status halo_controller_create(const halo_controller_callbacks *callbacks, halo_controller **controller,
+                                   halo_message *message) {
+    *controller = NULL;
+    if (!callbacks->name || !callbacks->act || callbacks->steps_per_decision < 1)
+        return halo_refuse(message,
+                           "a controller needs a name, an act function, and a steps_per_decision of at least 1");
+    if (!(*controller = calloc(1, sizeof **controller)))
+        return halo_out_of_memory(message);
+    snprintf((*controller)->name, sizeof(*controller)->name, "%s", callbacks->name);
+    (*controller)->callbacks = *callbacks;
+    (*controller)->callbacks.name = (*controller)->name;
+    return HALO_OK;
+}
+
+void halo_controller_free(halo_controller *controller) {
+    if (!controller)
+        return;
+    halo_policy_close(&controller->trained);
+    halo_arena_free(&controller->memory);
+    free(controller);
+}

@@ -1,0 +1,103 @@
+#define _DEFAULT_SOURCE /* NOLINT: for flock */
+#include "study/run.h"
+
+#include "base/file.h"
+#include "learn/curriculum.h"
+#include "study/controllers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 1024 };
+
+static halo_status refuse_another_run(const char *folder, halo_message *message) {
+    static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_CONTROLLER_FILE, HALO_STAGE1_FILE, HALO_STAGE2_FILE,
+                                        "progress.csv",       "report.html",        "metrics.json",   "scenario.yaml",
+                                        "episodes.csv",       "trajectory.csv"};
+    for (int i = 0; i < HALO_COUNT(names); i++) {
+        halo_path path;
+        HALO_TRY(halo_path_join(folder, names[i], &path, message));
+        if (halo_file_exists(path.text))
+            return halo_refuse(message, "%s already holds %s; choose another folder%s", folder, names[i],
+                               i == 0 ? ", or carry that training on with --resume" : "");
+    }
+    return HALO_OK;
+}
+
+/* The lock goes with the process, so a killed run leaves none behind. */
+static halo_status claim_folder(halo_run *run, bool resume, halo_message *message) {
+    const char *folder = run->options.out;
+    halo_path checkpoint;
+    HALO_TRY(halo_path_join(folder, HALO_CHECKPOINT_FILE, &checkpoint, message));
+    if (resume && !halo_file_exists(checkpoint.text))
+        return halo_refuse(message, "%s has no %s to resume from", folder, HALO_CHECKPOINT_FILE);
+    HALO_TRY(halo_folder_make(folder, message));
+    run->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (run->folder < 0)
+        return halo_refuse(message, "%s: %s", folder, strerror(errno));
+    if (flock(run->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return halo_refuse(message, "%s is in use by a run that is still going; choose another folder", folder);
+    return resume ? HALO_OK : refuse_another_run(folder, message);
+}
+
+halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const halo_run_options *options, bool resume,
+                           halo_message *message) {
+    *run = (halo_run){.scenario = scenario,
+                      .options = options ? *options : (halo_run_options){0},
+                      .meter = {.options = &run->options},
+                      .results = calloc(1, sizeof *run->results),
+                      .began = halo_clock(),
+                      .callers_threads = omp_get_max_threads(),
+                      .folder = -1};
+    if (!run->results)
+        return halo_out_of_memory(message);
+    if (run->options.threads < 0 || run->options.threads > MAX_THREADS)
+        return halo_refuse(message, "threads is %d; give 1 to %d", run->options.threads, MAX_THREADS);
+    if (run->options.threads > 0)
+        omp_set_num_threads(run->options.threads);
+    run->results->threads = omp_get_max_threads();
+    if (run->options.out)
+        HALO_TRY(claim_folder(run, resume, message));
+    halo_run_note(run, &scenario->notes);
+    return HALO_OK;
+}
+
+void halo_run_note(halo_run *run, const halo_notes *notes) {
+    halo_notes *kept = &run->results->notes;
+    for (int i = 0; i < notes->count; i++) {
+        const int before = kept->count;
+        halo_note(kept, "%s", notes->text[i]);
+        if (kept->count > before && run->options.note)
+            run->options.note(notes->text[i], run->options.user);
+    }
+}
+
+halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
+                              double done, halo_message *message) {
+    halo_entry *entry = &run->results->entries[run->results->entry_count++];
+    snprintf(entry->controller, sizeof entry->controller, "%s", controller->callbacks.name);
+    snprintf(entry->scenario, sizeof entry->scenario, "%s", scenario->name);
+    halo_meter_begin(&run->meter, "Evaluating", run->meter.to, done);
+    return halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_EVALUATION, &run->meter, &entry->evaluation,
+                         message);
+}
+
+halo_status halo_run_end(halo_run *run, halo_status status, halo_results **results, halo_message *message) {
+    if (status == HALO_OK) {
+        run->results->seconds = halo_clock() - run->began;
+        status = halo_results_publish(run->results, run->scenario, run->options.out, message);
+    }
+    if (run->folder >= 0)
+        close(run->folder);
+    omp_set_num_threads(run->callers_threads);
+    if (status != HALO_OK)
+        halo_results_free(run->results);
+    *results = status == HALO_OK ? run->results : NULL;
+    return status;
+}

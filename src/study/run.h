@@ -1,0 +1,28 @@
+/* What simulating and training share: a folder, threads, progress, notes and results. */
+#ifndef HALO_STUDY_RUN_H
+#define HALO_STUDY_RUN_H
+
+#include "study/results.h"
+
+typedef struct {
+    const halo_scenario *scenario;
+    halo_run_options options;
+    halo_meter meter;
+    halo_results *results;
+    double began;
+    int callers_threads;
+    int folder; /* a locked descriptor of options.out, or -1 */
+} halo_run;
+
+/* With `resume`, the folder must hold a checkpoint; without, it must hold no run. End the run whatever the status. */
+halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const halo_run_options *options, bool resume,
+                           halo_message *message);
+/* Adds to the results' notes, and tells the user. */
+void halo_run_note(halo_run *run, const halo_notes *notes);
+/* Adds an entry to the results. It takes the meter from where it stands to `done`. */
+halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
+                              double done, halo_message *message);
+/* If `status` is HALO_OK, publishes the results and hands them over. Returns the final status. */
+halo_status halo_run_end(halo_run *run, halo_status status, halo_results **results, halo_message *message);
+
+#endif
