@@ -2,6 +2,7 @@
 #include "sim/planner_parts.h"
 
 static const double TIGHTEST_RADIUS = 0.25; /* m, of the path and of the heading's change along it */
+static const double SHARP_ANGLE = 0.5;      /* rad: a change that needs that radius */
 static const double SLIGHT_ANGLE = 0.02;    /* rad: a change that needs no room at all */
 static const double STEEPEST_HEADED = 0.17; /* the cosine of 80 degrees: a steeper leg keeps the heading it has */
 
@@ -94,6 +95,30 @@ static double arc_tangent(const builder *b, const straight *in, const straight *
     return room * tan(angle / 4) > b->tolerance ? b->tolerance / tan(angle / 4) : room;
 }
 
+/* Whether an arc is too short to bend the path by `angle` and the heading by `turn`, even at a crawl. */
+static bool is_too_tight(const builder *b, double length, double angle, double turn) {
+    const double sharpest = fmax(angle, turn), crawl = b->path->crawl;
+    if (sharpest > SHARP_ANGLE && length < TIGHTEST_RADIUS * sharpest)
+        return true;
+    return sharpest > SLIGHT_ANGLE &&
+           (b->pace.turn_rate * length < crawl * turn || b->pace.acceleration * length < square(crawl) * angle);
+}
+
+/* The speed that turning allows, and the directions in body axes that the arc passes through. */
+static double arc_limit(const builder *b, const halo_piece *arc) {
+    const double angle = arc->curvature * arc->length;
+    double limit = angle > 0 ? sqrt(b->pace.acceleration / arc->curvature) : INFINITY;
+    if (arc->turn != 0)
+        limit = fmin(limit, b->pace.turn_rate * arc->length / fabs(arc->turn));
+    const int parts = 1 + (int)(fmax(angle, fabs(arc->turn)) / 0.3);
+    for (int part = 1; part < parts; part++) {
+        const double share = (double)part / parts;
+        const vec3 along = add_scaled3(scale3(cos(share * angle), arc->tangent), sin(share * angle), arc->inward);
+        limit = fmin(limit, speed_along(b, along, arc->heading + share * arc->turn));
+    }
+    return limit;
+}
+
 /* The arc between two legs, and how much of each it takes. False if the corner is too tight for one. */
 static bool round_corner(const builder *b, const straight *in, const straight *out, halo_piece *arc, double *taken) {
     const vec3 across = add_scaled3(out->along, -dot3(in->along, out->along), in->along);
@@ -101,9 +126,7 @@ static bool round_corner(const builder *b, const straight *in, const straight *o
     const double turn = wrap_angle(out->heading - in->heading), tangent = arc_tangent(b, in, out, angle, turn);
     const bool bends = angle > 1e-6;
     const double length = bends ? tangent * angle / tan(angle / 2) : 2 * tangent;
-    const double sharpest = fmax(angle, fabs(turn));
-    if (sharpest > SLIGHT_ANGLE &&
-        (length < TIGHTEST_RADIUS * sharpest || b->pace.turn_rate * length < b->path->crawl * fabs(turn)))
+    if (is_too_tight(b, length, angle, fabs(turn)))
         return false;
     *taken = tangent;
     *arc = (halo_piece){.start = add_scaled3(out->start, -tangent, in->along),
@@ -111,16 +134,11 @@ static bool round_corner(const builder *b, const straight *in, const straight *o
                         .length = length,
                         .heading = in->heading,
                         .turn = turn};
-    const vec3 midway = add3(in->along, out->along);
-    double limit = speed_along(b, scale3(1 / norm3(midway), midway), in->heading + turn / 2);
     if (bends && length > 0) {
         arc->inward = scale3(1 / norm3(across), across);
         arc->curvature = angle / length;
-        limit = fmin(limit, sqrt(b->pace.acceleration / arc->curvature));
     }
-    if (turn != 0)
-        limit = fmin(limit, b->pace.turn_rate * length / fabs(turn));
-    arc->limit = clamp(limit, b->path->crawl, fmin(in->limit, out->limit));
+    arc->limit = clamp(arc_limit(b, arc), b->path->crawl, fmin(in->limit, out->limit));
     return true;
 }
 
@@ -128,8 +146,7 @@ static bool round_corner(const builder *b, const straight *in, const straight *o
 static double add_leg(builder *b, const straight *in, const straight *out, double taken_before, double dwell) {
     halo_piece arc;
     double taken = 0;
-    const bool moving = in->length > 0 && out->length > 0;
-    const bool rounded = moving && dwell == 0 && round_corner(b, in, out, &arc, &taken);
+    const bool rounded = in->length > 0 && out->length > 0 && dwell == 0 && round_corner(b, in, out, &arc, &taken);
     add_line(b, in, taken_before, taken);
     if (rounded) {
         if (arc.length > 0)
@@ -139,7 +156,8 @@ static double add_leg(builder *b, const straight *in, const straight *out, doubl
     const double turn = wrap_angle(out->heading - in->heading);
     if (dwell > 0)
         add_stop(b, out->start, in->heading, 0, dwell);
-    if (turn != 0 || (moving && dwell == 0))
+    const bool under_way = b->path->count > 0 && b->path->pieces[b->path->count - 1].length > 0;
+    if (turn != 0 || (under_way && out->length > 0))
         add_stop(b, out->start, in->heading, turn, fabs(turn) / b->pace.turn_rate);
     return 0;
 }

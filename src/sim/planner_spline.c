@@ -82,6 +82,7 @@ typedef struct {
     double bearing;
     vec3 end, leg, after;
     cubic curve;
+    double u;
 } random_curve;
 
 static void enter_next_leg(random_curve *walk) {
@@ -95,6 +96,21 @@ static void enter_next_leg(random_curve *walk) {
     walk->curve = blend(start, before, walk->leg, walk->after);
 }
 
+/* The midpoint rule on du/ds, in steps short enough to pass a cusp. */
+static void move_along(random_curve *walk, double distance) {
+    const double longest = 0.02;
+    while (distance > 0) {
+        const double guess = lesser(distance / norm3(cubic_slope(&walk->curve, walk->u)), longest);
+        const double slope = norm3(cubic_slope(&walk->curve, walk->u + guess / 2));
+        walk->u += lesser(distance / slope, longest);
+        distance -= longest * slope;
+        if (walk->u >= 1) {
+            enter_next_leg(walk);
+            walk->u -= 1;
+        }
+    }
+}
+
 halo_status halo_plan_random(const halo_scenario *scenario, halo_random random, halo_arena *memory, halo_route *route,
                              halo_message *message) {
     const halo_route_settings *settings = &scenario->route;
@@ -106,17 +122,10 @@ halo_status halo_plan_random(const halo_scenario *scenario, halo_random random, 
         return halo_out_of_memory(message);
     random_curve walk = {.settings = settings, .random = random, .after = {settings->leg, 0, 0}};
     enter_next_leg(&walk);
-    double u = 0;
     for (int i = 0; i <= goal + HALO_ROUTE_TAIL; i++) {
-        const vec3 slope = cubic_slope(&walk.curve, u);
-        write_sample(samples[i], cubic_at(&walk.curve, u), atan2(slope.y, slope.x));
-        /* The midpoint rule on du/ds. The least slope carries it past a cusp. */
-        const double least = 0.1 * settings->leg, half = 0.5 * HALO_ROUTE_SPACING / greater(norm3(slope), least);
-        u += HALO_ROUTE_SPACING / greater(norm3(cubic_slope(&walk.curve, u + half)), least);
-        while (u >= 1) {
-            enter_next_leg(&walk);
-            u -= 1;
-        }
+        const vec3 slope = cubic_slope(&walk.curve, walk.u);
+        write_sample(samples[i], cubic_at(&walk.curve, walk.u), atan2(slope.y, slope.x));
+        move_along(&walk, HALO_ROUTE_SPACING);
     }
     *route = (halo_route){.samples = (const halo_route_sample *)samples,
                           .goal = goal,
