@@ -1,0 +1,184 @@
+#include "study/report.h"
+
+#include "io/scenario_file.h"
+#include "study/html.h"
+#include "study/metrics.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_EMBEDDED_SCENARIO = 1 << 16 }; /* bytes; a long route stays in scenario.yaml alone */
+
+static void write_heading(const halo_report *report, const char *title) {
+    const halo_scenario *scenario = report->scenario;
+    halo_text *html = report->html;
+    halo_html_element(html, "h1", title);
+    halo_text_add(html, "\n<p class=\"aside\">Simulation of ");
+    halo_html_element(html, "b", scenario->vehicle.name);
+    halo_text_printf(html, " at a reference speed of %.2f m/s%s.</p>\n", scenario->cruise,
+                     *report->results->method ? ", on episodes that training never saw" : "");
+}
+
+static void write_verdict(const halo_verdict *verdict, halo_text *html) {
+    bool caution = false;
+    for (int i = 0; i < verdict->count; i++)
+        caution |= verdict->findings[i].caution;
+    halo_text_printf(html, "<section class=\"verdict%s\">", caution ? " caution" : "");
+    halo_html_element(html, "p", verdict->findings[0].text);
+    halo_text_add(html, verdict->count > 1 ? "<ul>" : "");
+    for (int i = 1; i < verdict->count; i++) {
+        halo_text_add(html, verdict->findings[i].caution ? "\n<li class=\"caution\">" : "\n<li>");
+        halo_html_text(html, verdict->findings[i].text);
+        halo_text_add(html, "</li>");
+    }
+    halo_text_add(html, verdict->count > 1 ? "</ul></section>\n" : "</section>\n");
+}
+
+static void write_table(const halo_report *report, const halo_table *table) {
+    const halo_entry *subject = report->rivals[0];
+    halo_text *html = report->html;
+    halo_table_write_html(table, html);
+    halo_text_add(html, "<p class=\"aside\">");
+    if (subject->evaluation.episodes > 1)
+        halo_text_printf(html, "Means over %d episodes, with 95%% confidence intervals. ",
+                         subject->evaluation.episodes);
+    if (report->rival_count > 1)
+        halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others. ");
+    halo_text_add(html, "Error is the distance to the nearest point of the route");
+    if (isfinite(halo_least_clearance(subject)))
+        halo_text_add(html, ", detours round obstacles included. The least clearance is that of the worst episode");
+    halo_text_add(html, ".</p>\n");
+}
+
+static void write_notes(const halo_notes *notes, halo_text *html) {
+    if (notes->count == 0)
+        return;
+    halo_text_add(html, "<h2>Notes</h2>\n<ul>");
+    for (int i = 0; i < notes->count; i++)
+        halo_html_element(html, "li", notes->text[i]);
+    halo_text_add(html, "</ul>\n");
+}
+
+static void write_first_episode(halo_report *report) {
+    const halo_episode_score *score = &report->rivals[0]->evaluation.scores[0];
+    halo_text *html = report->html;
+    halo_text_printf(html,
+                     "<h2>The first episode</h2>\n<p class=\"aside\">The current is %.2f m/s north, %.2f m/s east and "
+                     "%.2f m/s down, and the vehicle has %.0f%% of its stated mass. The views are at true scale.</p>\n",
+                     score->current[0], score->current[1], score->current[2], 100 * score->mass_scale);
+    halo_text_add(html, "<div class=\"figures\">\n");
+    halo_report_views(report);
+    halo_report_histories(report);
+    halo_text_add(html, "</div>\n<h2>Thruster commands</h2>\n<p class=\"aside\">What ");
+    halo_html_text(html, report->rivals[0]->controller);
+    halo_text_add(html,
+                  " asked for in the first episode, against time in seconds. 1 and &minus;1 are full thrust.</p>\n"
+                  "<div class=\"figures small\">\n");
+    halo_report_commands(report);
+    halo_text_add(html, "</div>\n");
+}
+
+static void write_all_episodes(halo_report *report) {
+    if (report->rivals[0]->evaluation.episodes == 1)
+        return;
+    halo_text_add(report->html, "<h2>All episodes</h2>\n<p class=\"aside\">Each controller's episodes, sorted from its "
+                                "best to its worst.</p>\n<div class=\"figures\">\n");
+    halo_report_spread(report);
+    halo_text_add(report->html, "</div>\n");
+}
+
+static void write_training(halo_report *report, const halo_table *stages) {
+    halo_text *html = report->html;
+    if (stages->rows) {
+        halo_text_add(html, "<h2>Earlier stages of training</h2>\n<p class=\"aside\">Each stage's controller in that "
+                            "stage's conditions, beside the one that it learnt from or built on.</p>\n");
+        halo_table_write_html(stages, html);
+    }
+    if (report->results->curve.count) {
+        halo_text_add(html,
+                      "<h2>Learning curves</h2>\n<p class=\"aside\">Measured on the training episodes, exploration "
+                      "noise included. A frame is one decision in one episode.</p>\n<div class=\"figures\">\n");
+        halo_report_learning(report);
+        halo_text_add(html, "</div>\n");
+    }
+}
+
+static void write_range(halo_text *html, const double range[2], const char *unit) {
+    if (range[0] != range[1])
+        halo_text_printf(html, "%g to ", range[0]);
+    halo_text_printf(html, "%g%s", range[1], unit);
+}
+
+static void write_conditions(const halo_scenario *scenario, halo_text *html) {
+    const halo_obstacle_settings *obstacles = &scenario->obstacles;
+    halo_text_add(html, "<dt>Vehicle</dt><dd>");
+    halo_html_text(html, scenario->vehicle.name);
+    halo_text_printf(html, ": %g kg (times ", scenario->vehicle.mass);
+    write_range(html, scenario->mass_scale, "");
+    halo_text_printf(html, "), %d thrusters</dd>\n<dt>Route</dt><dd>", scenario->vehicle.thruster_count);
+    if (scenario->drawn.samples)
+        halo_text_printf(html, "%.1f m through %d points, planned at a mean of %.2f m/s", scenario->drawn.length,
+                         scenario->route.point_count, halo_planned_speed(scenario));
+    else
+        halo_text_printf(html, "%g m, random for each episode", scenario->route.length);
+    halo_text_printf(html, "</dd>\n<dt>Water</dt><dd>%g kg/m&sup3;, current ", scenario->water_density);
+    write_range(html, scenario->current.speed, " m/s");
+    if (scenario->current.swing > 0)
+        halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
+    halo_text_printf(html, "</dd>\n<dt>Obstacles</dt><dd>spheres: %d, planes: %d</dd>\n",
+                     obstacles->at_count + obstacles->sphere_count, obstacles->plane_count);
+    halo_text_printf(html,
+                     "<dt>Physics</dt><dd>a step of %g s in %s; controllers see the exact state, but neither current "
+                     "nor mass</dd>\n",
+                     scenario->step, scenario->precision == HALO_FLOAT64 ? "float64" : "float32");
+}
+
+/* A name that a shell might read as more than one word is left for the reader to fill in. */
+static void write_command(const halo_results *results, halo_text *html) {
+    const char *controller = results->entries[0].controller;
+    const bool plain =
+        !controller[strspn(controller, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./")];
+    halo_text_add(html, "<p>In the run's folder:</p>\n<pre>halocline ");
+    if (*results->method)
+        halo_text_printf(html, "train scenario.yaml --method %s</pre>\n", results->method);
+    else
+        halo_text_printf(html, "simulate scenario.yaml --controller %s</pre>\n", plain ? controller : "CONTROLLER");
+}
+
+static void write_repetition(const halo_results *results, const halo_scenario *scenario, halo_text *html) {
+    halo_text_add(html, "<h2>Repeating this run</h2>\n<dl>\n");
+    write_conditions(scenario, html);
+    halo_text_printf(html, "<dt>Seed</dt><dd>%d</dd>\n", scenario->seed);
+    if (*results->method)
+        halo_text_printf(html, "<dt>Training</dt><dd>%lld frames</dd>\n", results->frames);
+    halo_text_printf(html, "<dt>Program</dt><dd>Halocline %s, %s kernels; %.*f s on %d thread%s</dd>\n</dl>\n",
+                     halo_version(), halo_instruction_set(), results->seconds < 10 ? 2 : 0, results->seconds,
+                     results->threads, results->threads == 1 ? "" : "s");
+    write_command(results, html);
+    halo_text yaml = {0};
+    halo_scenario_write(scenario, &yaml);
+    if (!yaml.failed && yaml.size <= MAX_EMBEDDED_SCENARIO) {
+        halo_text_add(html, "<details><summary>scenario.yaml</summary>");
+        halo_html_element(html, "pre", yaml.data);
+        halo_text_add(html, "</details>\n");
+    }
+    halo_text_free(&yaml);
+}
+
+void halo_report_write(const halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
+                       halo_text *html) {
+    halo_report report = {.results = results, .scenario = scenario, .html = html};
+    report.rival_count = halo_results_rivals(results, report.rivals);
+    halo_html_begin(html, summary->title);
+    write_heading(&report, summary->title);
+    write_verdict(&summary->verdict, html);
+    write_table(&report, &summary->rivals);
+    write_notes(&results->notes, html);
+    write_first_episode(&report);
+    write_all_episodes(&report);
+    write_training(&report, &summary->stages);
+    write_repetition(results, scenario, html);
+    halo_html_end(html);
+    html->failed |= report.memory.failed;
+    halo_arena_free(&report.memory);
+}

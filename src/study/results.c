@@ -1,0 +1,100 @@
+#include "study/results.h"
+
+#include "base/file.h"
+#include "io/csv_write.h"
+#include "io/scenario_file.h"
+#include "study/metrics.h"
+#include "study/report.h"
+#include "study/results_json.h"
+#include "study/summary.h"
+
+#include <stdlib.h>
+
+static void write_episodes(const halo_evaluation *evaluation, halo_text *csv) {
+    halo_text_add(csv, "episode,ending");
+    for (int i = 0; i < HALO_METRIC_COUNT; i++)
+        halo_text_printf(csv, ",%s", halo_metrics[i].column ? halo_metrics[i].column : halo_metrics[i].key);
+    halo_text_add(csv, ",least_clearance,duration,current_north,current_east,current_down,mass_scale\n");
+    for (int i = 0; i < evaluation->episodes; i++) {
+        const halo_episode_score *score = &evaluation->scores[i];
+        double row[] = {[HALO_METRIC_COUNT] = score->least_clearance,
+                        score->duration,
+                        score->current[0],
+                        score->current[1],
+                        score->current[2],
+                        score->mass_scale};
+        halo_metrics_of(score, row);
+        halo_text_printf(csv, "%d,%s,", i + 1, halo_ending_name(score->ending));
+        halo_csv_write_row(csv, row, HALO_COUNT(row));
+    }
+}
+
+static void write_trajectory(const halo_trace *trace, halo_text *csv) {
+    halo_text_add(csv, "t,north,east,down,roll,pitch,yaw,u,v,w,p,q,r,route_north,route_east,route_down,route_heading");
+    for (int column = HALO_TRACE_COMMANDS; column < trace->columns; column++)
+        halo_text_printf(csv, ",u%d", column - HALO_TRACE_COMMANDS + 1);
+    halo_text_add(csv, "\n");
+    for (int row = 0; row < trace->rows; row++)
+        halo_csv_write_row(csv, trace->values + (size_t)row * trace->columns, trace->columns);
+}
+
+/* Frees the text. */
+static halo_status save(const char *folder, const char *name, halo_text *text, halo_message *message) {
+    halo_path path;
+    halo_status status = halo_path_join(folder, name, &path, message);
+    if (status == HALO_OK)
+        status = halo_file_write_text(path.text, text, message);
+    halo_text_free(text);
+    return status;
+}
+
+/* metrics.json comes last, since it marks a run as finished. */
+static halo_status write_files(const halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
+                               const char *folder, halo_message *message) {
+    const halo_evaluation *subject = &results->entries[0].evaluation;
+    halo_text text = {0};
+    halo_scenario_write(scenario, &text);
+    HALO_TRY(save(folder, "scenario.yaml", &text, message));
+    write_episodes(subject, &text);
+    HALO_TRY(save(folder, "episodes.csv", &text, message));
+    write_trajectory(&subject->trace, &text);
+    HALO_TRY(save(folder, "trajectory.csv", &text, message));
+    halo_report_write(results, scenario, summary, &text);
+    HALO_TRY(save(folder, "report.html", &text, message));
+    halo_text_add(&text, results->json);
+    return save(folder, "metrics.json", &text, message);
+}
+
+static halo_status publish(halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
+                           const char *folder, halo_message *message) {
+    halo_text text = {0};
+    halo_results_write_json(results, scenario, &text);
+    HALO_TRY(halo_text_finish(&text, &results->json, message));
+    halo_summary_write_text(summary, &text);
+    HALO_TRY(halo_text_finish(&text, &results->table, message));
+    return folder ? write_files(results, scenario, summary, folder, message) : HALO_OK;
+}
+
+halo_status halo_results_publish(halo_results *results, const halo_scenario *scenario, const char *folder,
+                                 halo_message *message) {
+    halo_summary *summary = calloc(1, sizeof *summary);
+    if (!summary)
+        return halo_out_of_memory(message);
+    halo_summarise(results, scenario, summary);
+    const halo_status status = publish(results, scenario, summary, folder, message);
+    free(summary);
+    return status;
+}
+
+const char *halo_results_table(const halo_results *results) { return results->table; }
+
+void halo_results_free(halo_results *results) {
+    if (!results)
+        return;
+    for (int i = 0; i < HALO_MAX_ENTRIES; i++)
+        halo_arena_free(&results->entries[i].evaluation.memory);
+    free(results->curve.rows);
+    free(results->json);
+    free(results->table);
+    free(results);
+}

@@ -1,0 +1,105 @@
+#include "study/summary.h"
+
+#include "study/metrics.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+_Static_assert(HALO_METRIC_COUNT + 2 <= HALO_TABLE_ROWS && HALO_MAX_ENTRIES + 1 <= HALO_TABLE_COLUMNS,
+               "the tables must fit");
+
+static void set_text(halo_cell *cell, const char *text) { snprintf(cell->value, sizeof cell->value, "%s", text); }
+
+/* Rounded, but never to 0 or 100 unless it is. */
+static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(100 * share, 1), 99) : 100 * share; }
+
+static void set_estimate(halo_cell *cell, const halo_entry *entry, halo_metric metric) {
+    const halo_estimate estimate = halo_metric_estimate(entry, metric);
+    const int decimals = halo_metrics[metric].decimals;
+    if (halo_metrics[metric].column) {
+        snprintf(cell->value, sizeof cell->value, "%.0f%%", percent(estimate.mean));
+        snprintf(cell->interval, sizeof cell->interval, "(%.0f-%.0f)", percent(estimate.low), percent(estimate.high));
+    } else {
+        snprintf(cell->value, sizeof cell->value, "%.*f", decimals, estimate.mean);
+        snprintf(cell->interval, sizeof cell->interval, "+/- %.*f", decimals, estimate.high - estimate.mean);
+    }
+    if (entry->evaluation.episodes == 1)
+        *cell->interval = '\0';
+}
+
+static bool beats_all(const halo_entry *const *entries, int count, int which, halo_metric metric) {
+    for (int i = 0; i < count; i++)
+        if (i != which && halo_metric_compare(entries[which], entries[i], metric) <= 0)
+            return false;
+    return count > 1;
+}
+
+static void tabulate_rivals(const halo_entry *const *entries, int count, halo_table *table) {
+    const bool obstacles = isfinite(halo_least_clearance(entries[0])),
+               spheres = entries[0]->evaluation.trace.sphere_count > 0;
+    table->rows = table->label_columns = 1;
+    table->columns = 1 + count;
+    for (int i = 0; i < count; i++)
+        set_text(&table->cells[0][1 + i], entries[i]->controller);
+    for (halo_metric metric = 0; metric < HALO_METRIC_COUNT; metric++) {
+        if ((metric == HALO_METRIC_COLLISION && !obstacles) || (metric == HALO_METRIC_OBSTACLE_PASS && !spheres))
+            continue;
+        halo_cell *row = table->cells[table->rows++];
+        set_text(&row[0], halo_metrics[metric].label);
+        for (int i = 0; i < count; i++) {
+            set_estimate(&row[1 + i], entries[i], metric);
+            row[1 + i].best = beats_all(entries, count, i, metric);
+        }
+    }
+    if (!obstacles)
+        return;
+    halo_cell *row = table->cells[table->rows++];
+    set_text(&row[0], "Least clearance (m)");
+    for (int i = 0; i < count; i++)
+        snprintf(row[1 + i].value, sizeof row->value, "%.3f", halo_least_clearance(entries[i]));
+}
+
+static void tabulate_stages(const halo_results *results, halo_table *table) {
+    static const halo_metric shown[] = {HALO_METRIC_GOAL, HALO_METRIC_MEAN_ERROR, HALO_METRIC_RMSE, HALO_METRIC_SPEED};
+    table->label_columns = 2;
+    table->columns = 2 + HALO_COUNT(shown);
+    set_text(&table->cells[0][0], "Conditions");
+    set_text(&table->cells[0][1], "Controller");
+    for (int k = 0; k < HALO_COUNT(shown); k++)
+        set_text(&table->cells[0][2 + k], halo_metrics[shown[k]].label);
+    int count = 0;
+    for (int i = 1; i < results->entry_count; i++) {
+        const halo_entry *entry = &results->entries[i];
+        if (strcmp(entry->scenario, results->entries[0].scenario) == 0)
+            continue;
+        halo_cell *row = table->cells[++count];
+        set_text(&row[0], entry->scenario);
+        set_text(&row[1], entry->controller);
+        for (int k = 0; k < HALO_COUNT(shown); k++)
+            set_estimate(&row[2 + k], entry, shown[k]);
+    }
+    table->rows = count ? count + 1 : 0;
+}
+
+void halo_summarise(const halo_results *results, const halo_scenario *scenario, halo_summary *summary) {
+    const halo_entry *entries[HALO_MAX_ENTRIES];
+    const int count = halo_results_rivals(results, entries);
+    snprintf(summary->title, sizeof summary->title, "%s on %s", entries[0]->controller, scenario->name);
+    halo_verdict_reach(results, scenario, &summary->verdict);
+    tabulate_rivals(entries, count, &summary->rivals);
+    tabulate_stages(results, &summary->stages);
+}
+
+void halo_summary_write_text(const halo_summary *summary, halo_text *text) {
+    for (int i = 0; i < summary->verdict.count; i++)
+        halo_text_printf(text, "%s\n", summary->verdict.findings[i].text);
+    halo_text_add(text, "\n");
+    halo_table_write_text(&summary->rivals, text);
+    if (summary->stages.rows) {
+        halo_text_add(text, "\nEarlier stages of training:\n");
+        halo_table_write_text(&summary->stages, text);
+    }
+    if (*summary->rivals.cells[1][1].interval)
+        halo_text_add(text, "\nMeans over episodes, with 95% confidence intervals.\n");
+}

@@ -1,0 +1,19 @@
+/* The results in brief, as the terminal and the report both give them. */
+#ifndef HALO_STUDY_SUMMARY_H
+#define HALO_STUDY_SUMMARY_H
+
+#include "study/table.h"
+#include "study/verdict.h"
+
+typedef struct {
+    char title[160];
+    halo_verdict verdict;
+    halo_table rivals; /* a row for each metric, a column for each controller on the run's scenario */
+    halo_table stages; /* a row for each entry of an earlier stage; no rows if there are none */
+} halo_summary;
+
+/* `summary` arrives zeroed. */
+void halo_summarise(const halo_results *results, const halo_scenario *scenario, halo_summary *summary);
+void halo_summary_write_text(const halo_summary *summary, halo_text *text);
+
+#endif
