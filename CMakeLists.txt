@@ -58,7 +58,22 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_library(halo_static STATIC ${objects})
-target_link_libraries(halo_static PUBLIC halo_internal)
+target_link_libraries(halo_static PRIVATE halo_internal)
+
+# libhalocline exports only what the public headers mark with HALO_API.
+add_library(halo_shared SHARED ${objects})
+target_link_libraries(halo_shared PRIVATE halo_internal)
+set_target_properties(halo_shared PROPERTIES
+    OUTPUT_NAME halocline VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# The program sees only the public headers. It holds its own copy of the library, so it runs from anywhere.
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(halocline EXCLUDE_FROM_ALL ${cli_sources})
+target_include_directories(halocline PRIVATE include)
+target_compile_definitions(halocline PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(halocline PRIVATE halo_static)
+
+include(cmake/install.cmake)
 
 if(HALO_TESTS)
     enable_testing()

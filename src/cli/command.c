@@ -1,0 +1,114 @@
+#include "command.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 1024, FIRST_OPTION_CODE = 256 /* past the codes of short options */ };
+
+static const struct {
+    const char *name, *value, *help; /* a flag's value is "" */
+} options[OPTION_COUNT] = {
+    [OPTION_CONTROLLER] = {"controller", "C", "a stock controller's name or a trained controller's file"},
+    [OPTION_METHOD] = {"method", "M", "how to train; `halocline list` names the methods"},
+    [OPTION_RESUME] = {"resume", "", "carry on an unfinished run: that in --out, else this scenario's newest in runs/"},
+    [OPTION_DEVICE] = {"device", "cpu", "where to train; this build has only the CPU"},
+    [OPTION_VEHICLE] = {"vehicle", "V", "a stock name or a YAML file, in place of the scenario's vehicle"},
+    [OPTION_ROUTE] = {"route", "FILE", "a CSV file with the columns north,east,down, in place of the scenario's route"},
+    [OPTION_EPISODES] = {"episodes", "N", "how many episodes to evaluate (default: the scenario's)"},
+    [OPTION_SEED] = {"seed", "S", "the same seed gives the same results (default: the scenario's)"},
+    [OPTION_SET] = {"set", "KEY=VALUE", "change a scenario key, such as 'current.speed=[0.1, 0.2]'; may be repeated"},
+    [OPTION_CURRENT] = {"current", "N,E,D", "the water's velocity north, east and down, in m/s (default: 0,0,0)"},
+    [OPTION_DENSITY] = {"density", "RHO", "the water's density in kg/m^3 (default: the vehicle's water_density)"},
+    [OPTION_THREADS] = {"threads", "N", "how many threads to use (default: one a core)"},
+    [OPTION_OUT] = {"out", "DIR", "the folder for the run's files (default: a new one in runs/)"},
+    [OPTION_JSON] = {"json", "", "print one JSON object in place of the table"},
+    [OPTION_HELP] = {"help", "", "print this text"},
+};
+
+static bool takes(const cli_command *command, int option) { return (command->options | TAKES(HELP)) & (1U << option); }
+
+void cli_print_help(const cli_command *command) {
+    printf("Usage: halocline %s\n\n%s.\n\n%s\nOptions:\n", command->usage, command->summary, command->details);
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        char form[32];
+        snprintf(form, sizeof form, "--%s %s", options[i].name, options[i].value);
+        if (takes(command, i))
+            printf("  %-16s %s\n", form, options[i].help);
+    }
+}
+
+bool cli_read_numbers(const char *text, int count, double *numbers) {
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static halo_status store(const cli_command *command, int option, const char *value, cli_arguments *arguments,
+                         halo_message *message) {
+    if (!takes(command, option))
+        return cli_refuse(message, "%s does not take --%s; see `halocline %s --help`", command->name,
+                          options[option].name, command->name);
+    if (*options[option].value && (!value || !*value))
+        return cli_refuse(message, "--%s needs a value: %s", options[option].name, options[option].help);
+    arguments->value[option] = value ? value : "";
+    if (option == OPTION_SET) {
+        if (arguments->setting_count == CLI_MAX_SETTINGS)
+            return cli_refuse(message, "--set is given over %d times; put the keys in a scenario file",
+                              CLI_MAX_SETTINGS);
+        arguments->settings[arguments->setting_count++] = value;
+    }
+    return HALO_OK;
+}
+
+static halo_status read_threads(cli_arguments *arguments, halo_message *message) {
+    const char *text = arguments->value[OPTION_THREADS];
+    double threads = 0;
+    if (text &&
+        !(cli_read_numbers(text, 1, &threads) && threads >= 1 && threads <= MAX_THREADS && threads == floor(threads)))
+        return cli_refuse(message, "--threads is \"%s\"; give a whole number from 1 to %d", text, MAX_THREADS);
+    arguments->threads = (int)threads;
+    return HALO_OK;
+}
+
+static halo_status read_options(const cli_command *command, int count, char **words, cli_arguments *arguments,
+                                halo_message *message) {
+    struct option known[OPTION_COUNT + 1] = {0};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        known[i] = (struct option){options[i].name, *options[i].value ? required_argument : no_argument, NULL,
+                                   FIRST_OPTION_CODE + i};
+    halo_status status = HALO_OK;
+    for (int code; status == HALO_OK && (code = getopt_long(count, words, ":h", known, NULL)) != -1;) {
+        if (code == '?' && optopt > 0 && optopt < FIRST_OPTION_CODE)
+            status = cli_refuse(message, "-%c is not an option; see `halocline %s --help`", optopt, command->name);
+        else if (code == '?')
+            status =
+                cli_refuse(message, "%s is not an option; see `halocline %s --help`", words[optind - 1], command->name);
+        else if (code == ':')
+            status = store(command, optopt - FIRST_OPTION_CODE, NULL, arguments, message);
+        else
+            status = store(command, code == 'h' ? OPTION_HELP : code - FIRST_OPTION_CODE, optarg, arguments, message);
+    }
+    arguments->operands = words + optind;
+    arguments->operand_count = count - optind;
+    return status;
+}
+
+halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,
+                      halo_message *message) {
+    *arguments = (cli_arguments){.word_count = word_count, .words = words};
+    const halo_status status = read_options(command, word_count - 1, words + 1, arguments, message);
+    if (status != HALO_OK || arguments->value[OPTION_HELP])
+        return status;
+    if (arguments->operand_count < command->least_operands)
+        return cli_refuse(message, "an argument is missing; usage: halocline %s", command->usage);
+    if (arguments->operand_count > command->most_operands)
+        return cli_refuse(message, "\"%s\" is one argument too many; usage: halocline %s",
+                          arguments->operands[command->most_operands], command->usage);
+    return read_threads(arguments, message);
+}
