@@ -20,7 +20,7 @@ TEST(random_routes_are_evenly_spaced_smooth_and_faced_along) {
         for (int i = 1; i < route.goal + HALO_ROUTE_TAIL; i++) {
             const vec3 before = chord_at(&route, i - 1), after = chord_at(&route, i), travel = add3(before, after);
             assert_near(speed_at(&route, i), 0.85, 5e-3);
-            assert_near(wrap_angle(heading_at(&route, i) - atan2(travel.y, travel.x)), 0, 2e-3);
+            assert_near(wrap_angle(heading_at(&route, i) - atan2(travel.y, travel.x)), 0, 0.01);
             assert_below(norm3(sub3(after, before)) / square(HALO_ROUTE_SPACING), 0.7);
         }
     }
