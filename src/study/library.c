@@ -3,6 +3,7 @@
 #include "io/stock.h"
 #include "math/isa.h"
 #include "sim/classical.h"
+#include "study/train.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +24,9 @@ bool halo_stock_at(int index, halo_stock_item *item) {
     for (int i = 0; halo_classical_at(i); i++)
         if (position++ == index)
             return describe(item, "controller", halo_classical_at(i)->name, halo_classical_at(i)->description);
+    for (int i = 0; halo_method_at(i); i++)
+        if (position++ == index)
+            return describe(item, "method", halo_method_at(i)->name, halo_method_at(i)->description);
     return false;
 }
 
