@@ -1,11 +1,11 @@
 #include "study/report.h"
 
 #include "io/scenario_file.h"
+#include "sim/classical.h"
 #include "study/html.h"
 #include "study/metrics.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MAX_EMBEDDED_SCENARIO = 1 << 16 }; /* bytes; a long route stays in scenario.yaml alone */
 
@@ -133,16 +133,14 @@ static void write_conditions(const halo_scenario *scenario, halo_text *html) {
                      scenario->step, scenario->precision == HALO_FLOAT64 ? "float64" : "float32");
 }
 
-/* A name that a shell might read as more than one word is left for the reader to fill in. */
 static void write_command(const halo_results *results, halo_text *html) {
-    const char *controller = results->entries[0].controller;
-    const bool plain =
-        !controller[strspn(controller, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./")];
+    const halo_classical *stock = halo_classical_named(results->entries[0].controller);
     halo_text_add(html, "<p>In the run's folder:</p>\n<pre>halocline ");
     if (*results->method)
         halo_text_printf(html, "train scenario.yaml --method %s</pre>\n", results->method);
     else
-        halo_text_printf(html, "simulate scenario.yaml --controller %s</pre>\n", plain ? controller : "CONTROLLER");
+        halo_text_printf(html, "simulate scenario.yaml --controller %s</pre>\n",
+                         stock ? stock->name : "CONTROLLER_FILE");
 }
 
 static void write_repetition(const halo_results *results, const halo_scenario *scenario, halo_text *html) {

@@ -1,0 +1,88 @@
+#include "check.h"
+#include "study/verdict.h"
+
+#include <stdio.h>
+
+enum { EPISODES = 20 };
+
+static const halo_scenario scenario = {.cruise = 1, .limits = {.off_route = 3, .yaw_error_deg = 90}};
+static halo_results results;
+static halo_episode_score scores[HALO_MAX_ENTRIES][EPISODES];
+static halo_verdict verdict;
+
+static int forget_entries(void **state) {
+    (void)state;
+    results = (halo_results){0};
+    return 0;
+}
+
+/* Episodes differ among themselves by far more than the controllers do. */
+static halo_episode_score *add_entry(const char *controller, const char *conditions, double error, double speed) {
+    halo_episode_score *own = scores[results.entry_count];
+    halo_entry *entry = &results.entries[results.entry_count++];
+    snprintf(entry->controller, sizeof entry->controller, "%s", controller);
+    snprintf(entry->scenario, sizeof entry->scenario, "%s", conditions);
+    entry->evaluation = (halo_evaluation){.episodes = EPISODES, .scores = own};
+    for (int i = 0; i < EPISODES; i++)
+        own[i] = (halo_episode_score){
+            .ending = HALO_END_GOAL, .mean_error = error + (i % 2 ? 0.09 : -0.09), .mean_speed = speed};
+    return own;
+}
+
+static void assert_finding(int index, const char *words, bool caution) {
+    halo_verdict_reach(&results, &scenario, &verdict);
+    assert_true(index < verdict.count);
+    assert_contains(verdict.findings[index].text, words);
+    assert_int_equal(verdict.findings[index].caution, caution);
+}
+
+TEST(a_clean_run_has_only_a_headline) {
+    add_entry("mine", "track", 0.1, 0.95);
+    assert_finding(0, "mine reached the goal in 20 of 20 episodes, with a mean error of 0.100 m at 0.95 m/s.", false);
+    assert_int_equal(verdict.count, 1);
+}
+
+TEST(failures_and_slowness_are_named) {
+    halo_episode_score *own = add_entry("mine", "track", 0.1, 0.8);
+    own[0].ending = own[5].ending = HALO_END_COLLISION;
+    own[7].ending = HALO_END_OFF_ROUTE;
+    assert_finding(0, "17 of 20", true);
+    assert_finding(1, "3 episodes failed: 1 strayed 3 m from the route, 2 hit an obstacle.", true);
+    assert_finding(2, "20% slower than the planned 1.00 m/s", true);
+}
+
+TEST(rivals_are_judged_on_paired_episodes) {
+    add_entry("mine", "track", 0.1, 1);
+    add_entry("closer", "track", 0.095, 1);
+    add_entry("further", "track", 0.105, 1);
+    add_entry("lucky", "track", 0.1, 1)[1].mean_error = 0;
+    halo_episode_score *reckless = add_entry("reckless", "track", 0.095, 1);
+    for (int i = 0; i < EPISODES / 2; i++)
+        reckless[i].ending = HALO_END_COLLISION;
+    add_entry("elsewhere", "calm", 0.091, 1);
+    assert_finding(1, "closer did better", true);
+    assert_finding(2, "further did worse", false);
+    assert_finding(3, "lucky showed no clear difference", false);
+    assert_finding(4, "reckless kept closer to the route but failed more often: it reached the goal in 10 of 20", true);
+    assert_int_equal(verdict.count, 5);
+}
+
+TEST(the_residual_is_judged_against_its_base) {
+    add_entry("mine", "track", 0.2, 1);
+    add_entry("base", "currents", 0.8, 1);
+    add_entry("better base", "currents", 0.1, 1);
+    results.base_entry = 1;
+    assert_finding(1, "cut its base policy's mean error by 75%, from 0.800 m to 0.200 m.", false);
+    results.base_entry = 2;
+    assert_finding(1, "raised its base policy's mean error by 100%", true);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_clean_run_has_only_a_headline, forget_entries),
+        cmocka_unit_test_setup(failures_and_slowness_are_named, forget_entries),
+        cmocka_unit_test_setup(rivals_are_judged_on_paired_episodes, forget_entries),
+        cmocka_unit_test_setup(the_residual_is_judged_against_its_base, forget_entries),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
