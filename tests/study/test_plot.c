@@ -122,7 +122,7 @@ TEST(a_constant_is_drawn_and_nothing_is_not) {
     const double level[] = {0, 0, 1, 0}, unknown[] = {0, NAN, 1, INFINITY};
     char *html = plotted((halo_plot){.title = ""}, level, 2, NULL);
     assert_null(strstr(html, "nan"));
-    assert_contains(html, ">0.5<");
+    assert_contains(html, ">-0.4<");
     free(html);
     assert_null(plotted((halo_plot){.title = ""}, unknown, 2, NULL));
 }

@@ -1,0 +1,37 @@
+"""An installed copy, as a C programmer meets it."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+
+def output(*command, **variables):
+    return subprocess.run(command, env=os.environ | variables, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(build, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    output("cmake", "--install", build, "--prefix", folder)
+    return folder
+
+
+def test_the_library_exports_the_public_api_and_nothing_else(prefix):
+    [library] = prefix.rglob("libhalocline.so")
+    exported = set(output("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split())
+    headers = "".join(path.read_text() for path in prefix.glob("include/halocline/*.h"))
+    assert exported == set(re.findall(r"^HALO_API [^(]*?(\w+)\(", headers, re.MULTILINE))
+
+
+def test_the_example_builds_with_pkg_config_and_agrees_with_the_program(prefix, root, tmp_path):
+    [description] = prefix.rglob("halocline.pc")
+    flags = output("pkg-config", "--cflags", "--libs", "halocline", PKG_CONFIG_PATH=str(description.parent)).split()
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    output("cc", *strict, root / "examples/own_controller.c", *flags, "-lm", "-o", tmp_path / "example")
+    text = output(tmp_path / "example", LD_LIBRARY_PATH=str(description.parents[1]))
+    scores = {name: (float(goals), error) for name, goals, error in re.findall(r"(\w+) +goal rate (\S+) +mean error (\S+)", text)}
+    assert scores["spring"][0] == 1
+    table = output(prefix / "bin/halocline", "simulate", "track", "--controller", "pid", "--out", tmp_path / "run")
+    assert f"mean error of {scores['pid'][1]} m" in table
