@@ -31,6 +31,7 @@ target_link_libraries(halo_internal INTERFACE OpenMP::OpenMP_C PkgConfig::DEPEND
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
+include(cmake/embed.cmake)
 set(simd_sources ${sources})
 list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
 list(FILTER sources EXCLUDE REGEX "_simd\\.c$")

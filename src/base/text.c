@@ -71,6 +71,18 @@ void halo_text_free(halo_text *text) {
     *text = (halo_text){0};
 }
 
+void halo_lower_case(char *text) {
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z')
+            *text += 'a' - 'A';
+}
+
+void halo_copy_ascii(char *to, size_t size, const char *from) {
+    for (snprintf(to, size, "%s", from); *to; to++)
+        if ((unsigned char)*to > '~')
+            *to = '_';
+}
+
 halo_digits halo_digits_of(double value) {
     const locale_t before = enter_c_locale();
     halo_digits digits;

@@ -21,6 +21,11 @@ void halo_text_printf(halo_text *text, const char *format, ...) __attribute__((f
 halo_status halo_text_finish(halo_text *text, char **string, halo_message *message);
 void halo_text_free(halo_text *text);
 
+/* In place, for ASCII letters only. */
+void halo_lower_case(char *text);
+/* Copies what fits of text in an unknown encoding, with _ for each byte that is not ASCII. */
+void halo_copy_ascii(char *to, size_t size, const char *from);
+
 typedef struct {
     char text[32];
 } halo_digits;

@@ -8,8 +8,14 @@
 /* As halo_scenario_load, from text that reads no other file. Messages call it `name`. */
 halo_status halo_scenario_parse(const char *name, const char *yaml, halo_scenario **scenario, halo_message *message);
 
+/* As halo_scenario_load, but stops before deriving defaults and planning: the keys as the file gives them. */
+halo_status halo_scenario_read_keys(const char *name, halo_scenario *scenario, halo_message *message);
+
 /* Appends every key, with the vehicle and the route's points inline. It loads back to exactly the same scenario. */
 void halo_scenario_write(const halo_scenario *scenario, halo_text *yaml);
+
+/* Appends a scenario from halo_scenario_read_keys for a person to edit: with comments, and its vehicle by name. */
+halo_status halo_scenario_write_commented(const halo_scenario *scenario, halo_text *yaml, halo_message *message);
 
 typedef struct {
     char key[96];                 /* such as "current.speed" or "vehicle.thrusters.2.lag" */

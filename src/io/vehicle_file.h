@@ -5,6 +5,9 @@
 #include "base/text.h"
 #include "model/vehicle.h"
 
+/* Seconds. The longest step for a vehicle that is flown without a scenario. */
+#define HALO_REFERENCE_STEP 0.01
+
 /* `name` is a stock name or a path. */
 halo_status halo_vehicle_load(const char *name, halo_vehicle *vehicle, halo_message *message);
 /* Appends every key, with comments. It loads back to exactly the same vehicle. */

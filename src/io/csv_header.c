@@ -1,0 +1,172 @@
+#include "io/csv_header.h"
+
+#include "io/suggest.h"
+#include "math/real.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Spellings are between spaces; two in a row stand for no unit. */
+static const struct {
+    halo_quantity quantity;
+    double scale;
+    const char *spellings;
+} units[] = {
+    {HALO_RATIO, 1, "  - 1 "},
+    {HALO_LENGTH, 1, "  m metre metres meter meters "},
+    {HALO_LENGTH, 0.3048, " ft feet "},
+    {HALO_LENGTH, 1000, " km "},
+    {HALO_LENGTH, 0.01, " cm "},
+    {HALO_LENGTH, 0.001, " mm "},
+    {HALO_SPEED, 1, "  m/s mps m_s m_per_s "},
+    {HALO_SPEED, 1852.0 / 3600, " kn kt kts knot knots "},
+    {HALO_ANGLE, 180 / HALO_PI, "  rad radians "},
+    {HALO_ANGLE, 1, " deg degree degrees \xC2\xB0 \xB0 "},
+    {HALO_TIME, 1, "  s sec secs seconds "},
+    {HALO_TIME, 0.001, " ms "},
+    {HALO_TIME, 60, " min minutes "},
+};
+
+/* Columns that are for people, between spaces. */
+static const char labels[] = "  name id index label note notes comment comments description waypoint wp point no ";
+
+static bool is_listed(const char *list, const char *word) {
+    char padded[HALO_CSV_CELL + 2];
+    snprintf(padded, sizeof padded, " %s ", word);
+    return strstr(list, padded) != NULL;
+}
+
+typedef struct {
+    char name[HALO_CSV_CELL], unit[HALO_CSV_CELL];
+} title;
+
+/* "North (m)", "north [m]", "north_m" and "north/m" all give "north" and "m". */
+static title split_title(const char *cell) {
+    static const char marks[] = " _([/,";
+    title split;
+    cell += strspn(cell, "# ");
+    const size_t length = strcspn(cell, marks);
+    const char *unit = cell + length + strspn(cell + length, marks);
+    snprintf(split.name, sizeof split.name, "%.*s", (int)length, cell);
+    snprintf(split.unit, sizeof split.unit, "%.*s", (int)strcspn(unit, "([)]"), unit);
+    for (size_t end = strlen(split.unit); end > 0 && split.unit[end - 1] == ' ';)
+        split.unit[--end] = '\0';
+    halo_lower_case(split.name);
+    halo_lower_case(split.unit);
+    return split;
+}
+
+static int column_named(const halo_csv_format *format, const char *name) {
+    for (int i = 0; i < format->column_count; i++) {
+        const halo_column *column = &format->columns[i];
+        if (strcmp(column->name, name) == 0 || (column->alias && strcmp(column->alias, name) == 0))
+            return i;
+    }
+    return -1;
+}
+
+/* How many required columns the row names, and the first that it lacks. */
+static int count_required(const halo_csv_format *format, const halo_csv_rows *rows, const char **missing) {
+    bool named[HALO_CSV_MAX_COLUMNS] = {false};
+    for (int i = 0; i < rows->count; i++) {
+        const int column = column_named(format, split_title(rows->cells[i]).name);
+        if (column >= 0)
+            named[column] = true;
+    }
+    int count = 0;
+    *missing = NULL;
+    for (int i = format->column_count - 1; i >= 0; i--) {
+        count += named[i] && !format->columns[i].optional;
+        if (!named[i] && !format->columns[i].optional)
+            *missing = format->columns[i].name;
+    }
+    return count;
+}
+
+typedef struct {
+    int rank;
+    const char *missing;
+} candidate;
+
+/* Makes the best row so far the header. One that names every required column ranks highest, unless it is a comment:
+ * NumPy writes its header as one, but a comment may also just describe the header below. */
+static halo_status consider_rows(halo_csv_rows *rows, char delimiter, const halo_csv_format *format, candidate *best,
+                                 halo_csv_header *header, halo_message *message) {
+    for (int row = 0; row <= HALO_CSV_MAX_TITLE_ROWS; row++) {
+        HALO_TRY(halo_csv_rows_next(rows, message));
+        candidate here = {0};
+        here.rank = 2 * count_required(format, rows, &here.missing);
+        if (here.rank > 0 && (here.rank += !rows->commented) > best->rank) {
+            *best = here;
+            *header = (halo_csv_header){.delimiter = delimiter, .line = rows->line, .count = rows->count};
+            memcpy(header->title, rows->cells, sizeof header->title);
+        }
+    }
+    return HALO_OK;
+}
+
+static halo_status skip_column(const char *path, const halo_csv_format *format, const halo_csv_header *header,
+                               int index, halo_message *message) {
+    const title split = split_title(header->title[index]);
+    if (is_listed(labels, split.name))
+        return HALO_OK;
+    if (!format->notes)
+        return halo_refuse(message, "%s:%d: the column \"%s\" is not known; remove it, or name it as in %s", path,
+                           header->line, header->title[index], format->example);
+    halo_suggestion suggestion = {.typed = split.name};
+    for (int i = 0; i < format->column_count; i++)
+        halo_suggest(&suggestion, format->columns[i].name);
+    /* Notes go into JSON, and the file's encoding is not known. */
+    char name[HALO_CSV_CELL];
+    halo_copy_ascii(name, sizeof name, header->title[index]);
+    halo_note(format->notes, "The file's column \"%s\" is not known, and was not read. The nearest known one is %s.",
+              name, suggestion.nearest);
+    return HALO_OK;
+}
+
+static halo_status read_title(const char *path, const halo_csv_format *format, halo_csv_header *header, int index,
+                              halo_message *message) {
+    const title split = split_title(header->title[index]);
+    const int column = header->column[index] = column_named(format, split.name);
+    if (column < 0)
+        return skip_column(path, format, header, index, message);
+    for (int i = 0; i < index; i++)
+        if (header->column[i] == column)
+            return halo_refuse(message, "%s:%d: the columns \"%s\" and \"%s\" give the same thing; keep one", path,
+                               header->line, header->title[i], header->title[index]);
+    header->has_unit[index] = *split.unit;
+    for (int i = 0; i < HALO_COUNT(units); i++)
+        if (units[i].quantity == format->columns[column].quantity && is_listed(units[i].spellings, split.unit)) {
+            header->scale[index] = units[i].scale;
+            return HALO_OK;
+        }
+    return halo_refuse(message, "%s:%d: the unit \"%s\" of the column \"%s\" is not known; use SI units and name it %s",
+                       path, header->line, split.unit, header->title[index], split.name);
+}
+
+halo_status halo_csv_header_find(const char *path, const halo_text *text, const halo_csv_format *format,
+                                 halo_csv_header *header, halo_message *message) {
+    candidate best = {0};
+    halo_status status = HALO_OK;
+    for (const char *delimiter = "|\t;,"; *delimiter; delimiter++) {
+        halo_csv_rows rows;
+        halo_csv_rows_open(&rows, path, text->data, text->size, *delimiter);
+        /* A wrong delimiter may fail where the right one does not. */
+        status = consider_rows(&rows, *delimiter, format, &best, header, message);
+        halo_csv_rows_close(&rows);
+    }
+    if (best.rank == 0 && status != HALO_OK)
+        return status;
+    if (best.rank == 0)
+        return halo_refuse(message, "%s:1: no header is found; start with a row of column names, such as %s", path,
+                           format->example);
+    if (best.missing)
+        return halo_refuse(
+            message,
+            "%s:%d: the header lacks the column %s; give one such as %s, with commas, semicolons or tabs "
+            "between columns",
+            path, header->line, best.missing, format->example);
+    for (int i = 0; i < header->count; i++)
+        HALO_TRY(read_title(path, format, header, i, message));
+    return HALO_OK;
+}

@@ -1,0 +1,174 @@
+#include "io/csv_read.h"
+
+#include "base/file.h"
+#include "io/csv_header.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How the file has used the point, or the comma, in its numbers. */
+typedef struct {
+    int line; /* of the first use; 0 if none */
+    char cell[HALO_CSV_CELL];
+    bool decimal; /* some use cannot be a thousands separator */
+} mark_use;
+
+typedef struct {
+    const halo_csv_format *format;
+    halo_csv_header header;
+    halo_csv_rows rows;
+    mark_use point, comma;
+    int capacity;
+    halo_table *table;
+    halo_message *message;
+} reader;
+
+#define refuse_row(r, format, ...) \
+    halo_refuse((r)->message, "%s:%d: " format, (r)->rows.path, (r)->rows.line, __VA_ARGS__)
+
+/* With a point or a comma as its decimal mark. */
+static bool parse_cell(const char *cell, double *value) {
+    char plain[HALO_CSV_CELL];
+    memcpy(plain, cell, sizeof plain);
+    char *comma = strchr(plain, ',');
+    if (comma)
+        *comma = '.';
+    return halo_parse_number(plain, value);
+}
+
+static void note_mark(reader *r, const char *cell) {
+    const char *digits = cell + strspn(cell, "+-"), *mark = digits + strspn(digits, "0123456789");
+    if (*mark != '.' && *mark != ',')
+        return;
+    mark_use *use = *mark == '.' ? &r->point : &r->comma;
+    if (use->line == 0) {
+        use->line = r->rows.line;
+        memcpy(use->cell, cell, sizeof use->cell);
+    }
+    use->decimal |= mark == digits || mark - digits > 3 || *digits == '0' || strlen(mark) != 4 || strpbrk(mark, "eE");
+}
+
+/* Semicolons go with decimal commas, and other delimiters with decimal points. The other mark is taken as decimal only
+ * if some number shows that it is. */
+static halo_status check_marks(const reader *r) {
+    const mark_use *point = &r->point, *comma = &r->comma, *unusual = r->header.delimiter == ';' ? point : comma;
+    if (point->line && comma->line)
+        return halo_refuse(r->message,
+                           "%s:%d: \"%s\" has a comma, but \"%s\" on line %d has a point; use one decimal mark, and no "
+                           "thousands separators",
+                           r->rows.path, comma->line, comma->cell, point->cell, point->line);
+    if (unusual->line && !unusual->decimal)
+        return halo_refuse(r->message,
+                           "%s:%d: \"%s\" could have a decimal mark or a thousands separator; remove the separators, "
+                           "or use commas between columns and decimal points",
+                           r->rows.path, unusual->line, unusual->cell);
+    return HALO_OK;
+}
+
+static halo_status grow(reader *r) {
+    halo_table *table = r->table;
+    if (table->row_count == r->format->max_rows)
+        return refuse_row(r, "more than %d rows, which is the limit; thin the file out or split it", table->row_count);
+    if (table->row_count < r->capacity)
+        return HALO_OK;
+    r->capacity = 2 * r->capacity + 64;
+    double *values = realloc(table->values, (size_t)r->capacity * r->format->column_count * sizeof *values);
+    table->values = values ? values : table->values;
+    int *lines = realloc(table->lines, r->capacity * sizeof *lines);
+    table->lines = lines ? lines : table->lines;
+    return values && lines ? HALO_OK : halo_out_of_memory(r->message);
+}
+
+static halo_status read_cell(reader *r, int index, double *values) {
+    const int column = r->header.column[index];
+    const char *cell = index < r->rows.count ? r->rows.cells[index] : "", *title = r->header.title[index];
+    if (column < 0 && *cell && !*title && index > 0)
+        return refuse_row(r, "\"%s\" is in column %d, which has no name; name it or remove it", cell, index + 1);
+    if (column < 0 || (!*cell && r->format->columns[column].optional))
+        return HALO_OK;
+    if (!*cell)
+        return refuse_row(r, "%s is empty; give a number", title);
+    double value = 0;
+    if (!parse_cell(cell, &value) || !isfinite(value * r->header.scale[index]))
+        return refuse_row(r, "%s is \"%s\"; give a finite number, with no unit or thousands separator", title, cell);
+    note_mark(r, cell);
+    values[column] = value == 0 ? 0 : value * r->header.scale[index];
+    return HALO_OK;
+}
+
+static halo_status read_row(reader *r) {
+    if (r->rows.count > r->header.count)
+        return refuse_row(r, "%d cells, but the header has %d; %s", r->rows.count, r->header.count,
+                          r->header.delimiter == ',' ? "with commas between columns, write decimals with a point"
+                                                     : "name each column");
+    HALO_TRY(grow(r));
+    halo_table *table = r->table;
+    double *values = table->values + (size_t)table->row_count * r->format->column_count;
+    for (int i = 0; i < r->format->column_count; i++)
+        values[i] = NAN;
+    for (int i = 0; i < r->header.count; i++)
+        HALO_TRY(read_cell(r, i, values));
+    table->lines[table->row_count++] = r->rows.line;
+    return HALO_OK;
+}
+
+/* Whether the row has numbers in all of the required columns. */
+static bool is_data(const reader *r) {
+    for (int i = 0; i < r->header.count; i++) {
+        const int column = r->header.column[i];
+        if (column >= 0 && !r->format->columns[column].optional &&
+            (i >= r->rows.count || !parse_cell(r->rows.cells[i], &(double){0})))
+            return false;
+    }
+    return true;
+}
+
+static halo_status read_rows(reader *r) {
+    const halo_csv_rows *rows = &r->rows;
+    HALO_TRY(halo_csv_rows_next(&r->rows, r->message));
+    while (rows->count > 0) {
+        if (rows->line > r->header.line && !rows->commented)
+            HALO_TRY(read_row(r));
+        else if (!rows->commented && is_data(r))
+            return refuse_row(r, "numbers come before the header on line %d; put the header first", r->header.line);
+        else if (is_data(r))
+            return refuse_row(r, "\"%s\" could be a label or start a comment; remove the # or the row", rows->cells[0]);
+        HALO_TRY(halo_csv_rows_next(&r->rows, r->message));
+    }
+    if (r->table->row_count == 0)
+        return halo_refuse(r->message, "%s:%d: no rows follow the header; add some", rows->path, r->header.line);
+    return check_marks(r);
+}
+
+static halo_status read_text(reader *r, const char *path, const halo_text *text) {
+    if (strlen(text->data) < text->size)
+        return halo_refuse(r->message, "%s:1: this is a spreadsheet, UTF-16 or binary file; save it as CSV in UTF-8",
+                           path);
+    HALO_TRY(halo_csv_header_find(path, text, r->format, &r->header, r->message));
+    r->table->header_line = r->header.line;
+    for (int i = 0; i < r->header.count; i++)
+        if (r->header.column[i] >= 0) {
+            r->table->present[r->header.column[i]] = true;
+            r->table->has_unit[r->header.column[i]] = r->header.has_unit[i];
+        }
+    halo_csv_rows_open(&r->rows, path, text->data, text->size, r->header.delimiter);
+    const halo_status status = read_rows(r);
+    halo_csv_rows_close(&r->rows);
+    return status;
+}
+
+halo_status halo_csv_read(const char *path, const halo_csv_format *format, halo_table *table, halo_message *message) {
+    *table = (halo_table){0};
+    halo_text text;
+    HALO_TRY(halo_file_read(path, HALO_CSV_MAX_BYTES, &text, message));
+    const halo_status status = read_text(&(reader){.format = format, .table = table, .message = message}, path, &text);
+    halo_text_free(&text);
+    return status;
+}
+
+void halo_table_free(halo_table *table) {
+    free(table->values);
+    free(table->lines);
+    *table = (halo_table){0};
+}

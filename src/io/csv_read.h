@@ -1,0 +1,39 @@
+/* A table of numbers from a CSV file, as people and spreadsheets save them. docs/files.md lists what is accepted. */
+#ifndef HALO_IO_CSV_READ_H
+#define HALO_IO_CSV_READ_H
+
+#include "base/notes.h"
+#include "base/status.h"
+
+#include <stdbool.h>
+
+enum { HALO_CSV_MAX_BYTES = 256 << 20, HALO_CSV_MAX_ROW_BYTES = 1 << 16, HALO_CSV_MAX_COLUMNS = 64 };
+
+/* Decides which units a header may name. Values arrive in metres, seconds and degrees. */
+typedef enum { HALO_RATIO, HALO_LENGTH, HALO_SPEED, HALO_ANGLE, HALO_TIME } halo_quantity;
+
+typedef struct {
+    const char *name, *alias; /* lower case; the alias may be NULL */
+    halo_quantity quantity;
+    bool optional; /* it may be absent, and its cells empty */
+} halo_column;
+
+typedef struct {
+    const halo_column *columns;
+    int column_count, max_rows;
+    const char *example; /* a header, for messages */
+    halo_notes *notes;   /* takes a note of each unknown column; if NULL, they are refused */
+} halo_csv_format;
+
+typedef struct {
+    int row_count, header_line;
+    double *values; /* [row][column of the format]; NaN where there is none */
+    int *lines;     /* of each row in the file */
+    bool present[HALO_CSV_MAX_COLUMNS], has_unit[HALO_CSV_MAX_COLUMNS];
+} halo_table;
+
+/* The table has at least one row. Free it whether or not this succeeds. */
+halo_status halo_csv_read(const char *path, const halo_csv_format *format, halo_table *table, halo_message *message);
+void halo_table_free(halo_table *table);
+
+#endif

@@ -1,0 +1,11 @@
+/* The tables of keys of vehicle and scenario files. */
+#ifndef HALO_IO_FILE_KEYS_H
+#define HALO_IO_FILE_KEYS_H
+
+#include "base/keys.h"
+
+enum { HALO_MAX_WAYPOINTS = 100000 };
+
+extern const halo_key halo_vehicle_keys[], halo_scenario_keys[], halo_waypoint_keys[];
+
+#endif

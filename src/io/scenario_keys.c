@@ -1,0 +1,159 @@
+#include "io/file_keys.h"
+#include "sim/classical_keys.h"
+#include "sim/scenario.h"
+#include "sim/training_keys.h"
+
+#include <limits.h>
+
+static const halo_scenario *as_scenario(const void *scenario) { return scenario; }
+
+static const char *needs_random_route(const void *scenario) {
+    return as_scenario(scenario)->route.point_count > 0 ? "the route is drawn, not random" : NULL;
+}
+
+static const char *needs_drawn_route(const void *scenario) {
+    return needs_random_route(scenario) ? NULL : "the route is random; it is for route.file or route.points";
+}
+
+static const char *needs_corners(const void *scenario) {
+    const bool smooth = needs_random_route(scenario) && as_scenario(scenario)->route.smooth;
+    return smooth ? "route.smooth leaves no corners" : needs_drawn_route(scenario);
+}
+
+static const char *needs_swing(const void *scenario) {
+    return as_scenario(scenario)->current.swing > 0 ? NULL : "current.swing is 0";
+}
+
+static const char *needs_current(const void *scenario) {
+    return as_scenario(scenario)->current.speed[1] > 0 || !needs_swing(scenario) ? NULL : "current.speed is 0";
+}
+
+static const char *needs_placed_spheres(const void *scenario) {
+    return as_scenario(scenario)->obstacles.at_count > 0 ? NULL : "obstacles.at places no obstacles";
+}
+
+static const char *needs_spheres(const void *scenario) {
+    const halo_obstacle_settings *obstacles = &as_scenario(scenario)->obstacles;
+    return obstacles->at_count + obstacles->sphere_count > 0 ? NULL : "there are no spheres to see";
+}
+
+#define WORLD .unit = "m", HALO_WITHIN(-1e8, 1e8)
+
+const halo_key halo_waypoint_keys[] = {
+    {HALO_KEY(halo_waypoint, north), WORLD, .help = "Position"},
+    {HALO_KEY(halo_waypoint, east), WORLD, .help = "Position"},
+    {HALO_KEY(halo_waypoint, down), WORLD, .help = "Depth"},
+    {HALO_KEY(halo_waypoint, speed), .unit = "m/s", HALO_WITHIN(0, 20), .fallback = "0",
+     .help = "On the leg that ends here; 0 for the scenario's"},
+    {HALO_KEY(halo_waypoint, heading_deg), .unit = "degrees", HALO_WITHIN(-720, 720),
+     .otherwise = "the direction of travel", .help = "On the leg that ends here, clockwise from north"},
+    {HALO_KEY(halo_waypoint, dwell), .unit = "s", HALO_WITHIN(0, 86400), .fallback = "0", .help = "Wait here"},
+    {0},
+};
+
+static const halo_key route_keys[] = {
+    {.name = "file", .type = HALO_KEY_SOURCE, .otherwise = "none", .help = "A CSV file with your route"},
+    {HALO_KEY_ITEMS(halo_route_settings, points, point_count, HALO_MAX_WAYPOINTS), .allocated = true,
+     .members = halo_waypoint_keys, .fallback = "[]", .help = "Or its points, as [north, east, down] or with keys"},
+    {HALO_KEY(halo_route_settings, corner_tolerance), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.5",
+     .inert = needs_corners, .help = "How far rounding may cut a corner of your route"},
+    {HALO_KEY(halo_route_settings, smooth), .fallback = "false", .inert = needs_drawn_route,
+     .help = "Join your points by a spline instead of straight legs"},
+    {HALO_KEY(halo_route_settings, length), .unit = "m", HALO_WITHIN(1, 1000), .fallback = "35",
+     .inert = needs_random_route, .help = "Of the random route, which is flown if you give none"},
+    {HALO_KEY(halo_route_settings, leg), .unit = "m", HALO_WITHIN(1, 1000), .fallback = "7",
+     .inert = needs_random_route, .help = "Between its key points"},
+    {HALO_KEY(halo_route_settings, turn_deg), .unit = "degrees", HALO_WITHIN(0, 120), .fallback = "60",
+     .inert = needs_random_route, .help = "Each leg after the first turns by up to this, either way"},
+    {HALO_KEY(halo_route_settings, climb_deg), .unit = "degrees", HALO_WITHIN(0, 60), .fallback = "20",
+     .inert = needs_random_route, .help = "And climbs or dives at up to this"},
+    {0},
+};
+
+static const halo_key current_keys[] = {
+    {HALO_KEY_AS(RANGE, halo_current_settings, speed), .unit = "m/s", HALO_WITHIN(0, 10), .fallback = "0",
+     .help = "Of the water over the ground"},
+    {HALO_KEY_AS(RANGE, halo_current_settings, bearing_deg), .unit = "degrees", HALO_WITHIN(-720, 720),
+     .fallback = "[0, 360]", .inert = needs_current, .help = "That it flows towards, clockwise from north"},
+    {HALO_KEY_AS(RANGE, halo_current_settings, dip_deg), .unit = "degrees", HALO_WITHIN(-90, 90), .fallback = "0",
+     .inert = needs_current, .help = "Below the horizontal"},
+    {HALO_KEY(halo_current_settings, swing), .unit = "m/s", HALO_WITHIN(0, 10), .fallback = "0",
+     .help = "Amplitude of a sine that is added to the speed"},
+    {HALO_KEY(halo_current_settings, period), .unit = "s", HALO_WITHIN(0.1, 1e6), .fallback = "20",
+     .inert = needs_swing, .help = "Of that sine"},
+    {0},
+};
+
+static const halo_key sphere_keys[] = {
+    {HALO_KEY(halo_sphere, center), WORLD, .help = "North, east, down"},
+    {HALO_KEY(halo_sphere, radius), .unit = "m", HALO_ABOVE(0, 1000), .help = "Of the sphere"},
+    {0},
+};
+
+static const halo_key plane_keys[] = {
+    {HALO_KEY(halo_plane, point), WORLD, .help = "Any point on it: north, east, down"},
+    {HALO_KEY(halo_plane, normal), HALO_WITHIN(-1000, 1000),
+     .help = "Into the water, so [0, 0, -1] for the seabed; any length but zero"},
+    {0},
+};
+
+static const halo_key obstacle_keys[] = {
+    {HALO_KEY_ITEMS(halo_obstacle_settings, at, at_count, HALO_MAX_SPHERES), HALO_ABOVE(0, 1), .fallback = "[]",
+     .help = "Spheres on the route, at these shares of its length"},
+    {HALO_KEY(halo_obstacle_settings, radius), .unit = "m", HALO_ABOVE(0, 1000), .fallback = "0.45",
+     .inert = needs_placed_spheres, .help = "Of those spheres"},
+    {HALO_KEY(halo_obstacle_settings, jitter), .unit = "m", HALO_WITHIN(0, 1000), .fallback = "0.3",
+     .inert = needs_placed_spheres, .help = "Each is moved north and east by up to this, either way"},
+    {HALO_KEY(halo_obstacle_settings, range), .unit = "m", HALO_ABOVE(0, 1000), .fallback = "5", .inert = needs_spheres,
+     .help = "Within which a controller sees a sphere"},
+    {HALO_KEY_ITEMS(halo_obstacle_settings, spheres, sphere_count, HALO_MAX_SPHERES), .members = sphere_keys,
+     .fallback = "[]", .help = "Fixed spheres, each with a center and a radius"},
+    {HALO_KEY_ITEMS(halo_obstacle_settings, planes, plane_count, HALO_MAX_PLANES), .members = plane_keys,
+     .fallback = "[]", .help = "Surface, seabed or walls, each with a point and a normal"},
+    {0},
+};
+
+static const halo_key limit_keys[] = {
+    {HALO_KEY(halo_limits, off_route), .unit = "m", HALO_ABOVE(0, 1000), .fallback = "3",
+     .help = "Distance from the route"},
+    {HALO_KEY(halo_limits, yaw_error_deg), .unit = "degrees", HALO_ABOVE(0, 180), .fallback = "90",
+     .help = "Error in heading"},
+    {HALO_KEY(halo_limits, time), .unit = "s", HALO_WITHIN(0, 1e5), .fallback = "0",
+     .help = "0 gives 2 x length / speed + dwells + 30 s, which suits any route"},
+    {0},
+};
+
+static const char *const precisions[] = {[HALO_FLOAT32] = "float32", [HALO_FLOAT64] = "float64", NULL};
+
+#define GROUP(member, keys) HALO_KEY_AS(GROUP, halo_scenario, member), .members = (keys)
+
+const halo_key halo_scenario_keys[] = {
+    {.name = "base", .type = HALO_KEY_SOURCE, .help = "A stock scenario or a file whose keys this one changes"},
+    {HALO_KEY(halo_scenario, name), .fallback = "unnamed", .otherwise = "the file's", .help = "For reports"},
+    {HALO_KEY(halo_scenario, description), .fallback = "\"\"", .help = "One line about it"},
+    {GROUP(vehicle, halo_vehicle_keys), .help = "A stock vehicle's name, a file's path or the vehicle's keys"},
+    {HALO_KEY(halo_scenario, seed), HALO_WITHIN(0, INT_MAX), .fallback = "0", .help = "Of all that is random"},
+    {HALO_KEY(halo_scenario, episodes), HALO_WITHIN(1, 1e6), .otherwise = "50, or 1 if nothing is random",
+     .help = "To evaluate on"},
+    {HALO_KEY(halo_scenario, step), .unit = "s", HALO_WITHIN(0.001, 0.1), .fallback = "0.016",
+     .help = "Of the physics; subdivided where the vehicle is stiff"},
+    {HALO_KEY(halo_scenario, speed), .unit = "m/s", HALO_WITHIN(0.01, 20), .fallback = "0.85",
+     .help = "Along the route; lowered if the vehicle cannot hold it"},
+    {HALO_KEY(halo_scenario, water_density), .unit = "kg/m^3", HALO_WITHIN(500, 2000), .otherwise = "the vehicle's",
+     .help = "Of the water"},
+    {HALO_KEY_AS(CHOICE, halo_scenario, precision), .choices = precisions, .fallback = "float32",
+     .help = "Of the physics; float32 is vectorised, float64 is the reference"},
+    {HALO_KEY_AS(RANGE, halo_scenario, mass_scale), HALO_WITHIN(0.5, 2), .fallback = "1",
+     .help = "Multiplies mass and inertia at fixed volume"},
+    {GROUP(route, route_keys), .help = "Your own route, or a random one for each episode"},
+    {GROUP(current, current_keys), .help = "The same everywhere; controllers are not told it"},
+    {GROUP(obstacles, obstacle_keys), .help = "Touching one with the vehicle's sphere ends the episode"},
+    {GROUP(limits, limit_keys), .help = "Passing one ends the episode"},
+    {GROUP(pid, halo_pid_keys), .help = "The controller pid"},
+    {GROUP(mpc, halo_mpc_keys), .help = "The controller mpc"},
+    {GROUP(mpc_nominal, HALO_MPC_NOMINAL_KEYS), .fallback = halo_mpc_nominal_defaults,
+     .help = "The controller mpc-nominal, which training imitates"},
+    {GROUP(reward, halo_reward_keys), .help = "What training maximises"},
+    {GROUP(train, halo_train_keys), .help = "How training runs"},
+    {0},
+};

@@ -1,0 +1,13 @@
+/* Finds the known name that a mistyped one most likely meant. */
+#ifndef HALO_IO_SUGGEST_H
+#define HALO_IO_SUGGEST_H
+
+/* Starts as {.typed = word}. Offer each known name; `nearest` is then the best of them. */
+typedef struct {
+    const char *typed, *nearest;
+    int cost;
+} halo_suggestion;
+
+void halo_suggest(halo_suggestion *suggestion, const char *known);
+
+#endif

@@ -1,0 +1,27 @@
+#include "io/vehicle_file.h"
+
+#include "io/file_keys.h"
+#include "io/keys_read.h"
+#include "io/keys_write.h"
+#include "io/layers.h"
+#include "io/vehicle_check.h"
+
+static halo_status read_vehicle(halo_forest *forest, const char *name, halo_vehicle *vehicle, halo_message *message) {
+    halo_node *tree = NULL;
+    HALO_TRY(halo_layers_vehicle(forest, name, &tree, message));
+    *vehicle = (halo_vehicle){0};
+    HALO_TRY(halo_keys_set_defaults(halo_vehicle_keys, vehicle, message));
+    HALO_TRY(halo_keys_read(halo_vehicle_keys, tree, vehicle, NULL, message));
+    return halo_vehicle_complete(vehicle, tree, HALO_REFERENCE_STEP, message);
+}
+
+halo_status halo_vehicle_load(const char *name, halo_vehicle *vehicle, halo_message *message) {
+    halo_forest forest = {0};
+    const halo_status status = read_vehicle(&forest, name, vehicle, message);
+    halo_arena_free(&forest.arena);
+    return status;
+}
+
+void halo_vehicle_write(const halo_vehicle *vehicle, halo_text *yaml) {
+    halo_keys_write(halo_vehicle_keys, vehicle, (halo_yaml_style){.comments = true}, yaml);
+}
