@@ -69,7 +69,7 @@ set_target_properties(halo_shared PROPERTIES
 
 # The program sees only the public headers. It holds its own copy of the library, so it runs from anywhere.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(halocline EXCLUDE_FROM_ALL ${cli_sources})
+add_executable(halocline ${cli_sources})
 target_include_directories(halocline PRIVATE include)
 target_compile_definitions(halocline PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(halocline PRIVATE halo_static)
