@@ -7,34 +7,6 @@
 
 _Static_assert((int)HALO_MAX_THRUSTERS <= (int)HALO_BOX_QP_MAX, "each thruster is a variable of a box QP");
 
-static double dot(int n, const double *a, const double *b) {
-    double sum = 0;
-    for (int i = 0; i < n; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
-/* Takes the axes in the order in which following a route needs them. One is controlled if the thrusters can accelerate
- * it without disturbing those before it (Gram-Schmidt), by at least 2% of what they can do on their best axis. */
-static void find_controlled(halo_allocator *allocator, const halo_hull *hull) {
-    static const int order[6] = {0, 2, 5, 1, 3, 4};
-    const int n = allocator->count;
-    double rows[6][HALO_MAX_THRUSTERS], best = 0;
-    for (int i = 0; i < 6; i++) {
-        for (int t = 0; t < n; t++)
-            rows[i][t] = allocator->effect[t][order[i]] * sqrt(hull->inverse_diagonal[order[i]]);
-        best = fmax(best, dot(n, rows[i], rows[i]));
-    }
-    for (int i = 0; i < 6; i++) {
-        const double size = dot(n, rows[i], rows[i]);
-        allocator->controlled[order[i]] = size > square(0.02) * best;
-        for (int later = i + 1; allocator->controlled[order[i]] && later < 6; later++) {
-            const double overlap = dot(n, rows[later], rows[i]) / size;
-            for (int t = 0; t < n; t++)
-                rows[later][t] -= overlap * rows[i][t];
-        }
-    }
-}
 
 /* A miss is weighed by the acceleration that it costs, which makes forces and moments comparable. A little weight on
  * the shares themselves picks the least of the answers that an over-actuated vehicle has. */
@@ -64,11 +36,12 @@ static void invert(halo_allocator *allocator) {
             column[t] = allocator->effect[t][i] * allocator->weight[i];
         halo_cholesky_solve(allocator->count, factor, column);
         for (int t = 0; t < allocator->count; t++)
-            allocator->inverse[t][i] = column[t];
+            allocator->inverse[t].at[i] = column[t];
     }
 }
 
-void halo_allocator_init(halo_allocator *allocator, const halo_frame *frame, const halo_hull *hull) {
+void halo_allocator_init(halo_allocator *allocator, const halo_envelope *envelope) {
+ const halo_frame *frame = &envelope->frame;
     *allocator = (halo_allocator){.vehicle = frame->vehicle, .count = frame->vehicle->thruster_count};
     for (int t = 0; t < allocator->count; t++) {
         const halo_thruster *thruster = &frame->vehicle->thrusters[t];
@@ -78,14 +51,14 @@ void halo_allocator_init(halo_allocator *allocator, const halo_frame *frame, con
         for (int i = 0; i < 6; i++)
             allocator->effect[t][i] = full * frame->allocation[t][i];
     }
-    find_controlled(allocator, hull);
-    weigh(allocator, hull);
+    memcpy(allocator->controlled, envelope->controlled, sizeof allocator->controlled);
+    weigh(allocator, &envelope->hull);
     invert(allocator);
 }
 
 void halo_allocate_clipped(const halo_allocator *allocator, vec6 load, double *shares) {
     for (int t = 0; t < allocator->count; t++)
-        shares[t] = clamp(dot(6, allocator->inverse[t], load.at), allocator->low[t], allocator->high[t]);
+        shares[t] = clamp(dot6(allocator->inverse[t], load), allocator->low[t], allocator->high[t]);
 }
 
 void halo_allocate(const halo_allocator *allocator, vec6 load, double *shares) {

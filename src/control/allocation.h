@@ -2,7 +2,7 @@
 #ifndef HALO_CONTROL_ALLOCATION_H
 #define HALO_CONTROL_ALLOCATION_H
 
-#include "model/hull.h"
+#include "model/envelope.h"
 
 /* Thrust is counted here in shares: of each thruster's full thrust in its stronger direction. */
 typedef struct {
@@ -14,11 +14,11 @@ typedef struct {
     bool controlled[6];                                       /* not locked, and can be driven on its own */
     double weight[6];                                         /* of each axis's squared miss */
     double hessian[HALO_MAX_THRUSTERS * HALO_MAX_THRUSTERS];  /* count x count */
-    double inverse[HALO_MAX_THRUSTERS][6];                    /* shares for a load, if no thruster saturates */
+    vec6 inverse[HALO_MAX_THRUSTERS];                    /* shares for a load, if no thruster saturates */
 } halo_allocator;
 
-/* Keeps a pointer to the frame's vehicle. */
-void halo_allocator_init(halo_allocator *allocator, const halo_frame *frame, const halo_hull *hull);
+/* Keeps a pointer to the envelope's vehicle. */
+void halo_allocator_init(halo_allocator *allocator, const halo_envelope *envelope);
 
 /* The least shares that give `load` on the controlled axes. Where the thrusters' limits forbid that, those that miss
  * least: surge is given up first and attitude last. A load that is not finite gets none. */

@@ -8,6 +8,8 @@
 static const double final_span = 0.5;
 /* The depth within the clearance, m, that costs as much as one thruster at full thrust. */
 static const double intrusion_error = 0.003;
+/* m; see past_stop(). */
+static const double overrun = 0.04;
 
 /* One decision's problem. */
 typedef struct {
@@ -35,13 +37,21 @@ void halo_mpc_init(halo_mpc *mpc, const halo_plant *plant, const halo_mpc_settin
 
 static double duration_of(const halo_mpc *mpc, int stage) { return mpc->times[stage + 1] - mpc->times[stage]; }
 
+/* A stop begins only once the vehicle has reached it. Until then it is aimed at from a little beyond, or the vehicle
+ * would close on it for ever. */
+static vec3 past_stop(const problem *p) {
+    const vec3 velocity = splat3(halo_route_at(p->detour.measurement->route, p->route_time).velocity);
+    return scale3(overrun / greater(norm3(velocity), 1e-9), velocity);
+}
+
 static target target_at(const problem *p, double time) {
     const halo_reference reference = halo_detour_at(&p->detour, time);
     const quaternion attitude = halo_level_attitude(reference.heading);
     const rotation r = rotation_of(attitude);
     const vec3 velocity = splat3(reference.velocity);
     const vec6 nu = {.linear = to_body(&r, velocity), .angular = {0, 0, reference.turn_rate}};
-    return (target){{splat3(reference.position), attitude, nu}, velocity};
+    const vec3 position = splat3(reference.position);
+    return (target){{norm3(velocity) > 0 ? position : add3(position, past_stop(p)), attitude, nu}, velocity};
 }
 
 /* The route's unit tangent, fading to nothing as the route stops, where there is no "along". */
@@ -125,11 +135,15 @@ static void charge_node(const problem *p, const halo_motion *node, const target 
     static const vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const halo_deviation error = halo_motion_minus(node, &goal->motion);
     const vec3 tangent = tangent_of(p, goal->velocity);
+    /* A stop is held to the tighter tolerance on every axis, so that a current cannot keep the vehicle short of it. */
+    const bool stopped = norm3(goal->velocity) == 0;
+ const double tightest = lesser(s->horizontal_error, s->vertical_error);
     memset(stage->q_matrix, 0, sizeof stage->q_matrix);
     stage->q.position = (vec3){0, 0, 0};
     for (int i = 0; i < 3; i++) {
         const vec3 across = add_scaled3(axes[i], -dot3(axes[i], tangent), tangent);
-        charge_position(stage, span / square(tolerance[i]), dot3(across, error.position), across);
+        const double weight = 1 / square(stopped ? tightest : tolerance[i]);
+        charge_position(stage, span * weight, dot3(across, error.position), across);
     }
     for (int i = 3; i < HALO_DEVIATIONS; i++) {
         stage->q_matrix[i].at[i] = span / square(tolerance[i]);

@@ -20,6 +20,15 @@ void halo_pid_init(halo_pid *pid, const halo_plant *plant, const halo_pid_settin
                       .angle_reset = settings->integral_share * attitude};
 }
 
+/* The route's velocity one response time ahead, which also feeds its acceleration forward. Half of the present speed is
+ * kept, so that the vehicle does not come to rest just short of a stop. */
+static vec3 planned_velocity(const halo_pid *pid, const halo_measurement *measurement, const halo_reference *nearest) {
+    const halo_reference ahead = halo_route_at(measurement->route, measurement->route_time + 1 / pid->velocity_gain);
+    const vec3 now = splat3(nearest->velocity), soon = splat3(ahead.velocity);
+    const double kept = dot3(soon, now) / greater(dot3(now, now), 1e-12);
+    return add_scaled3(soon, greater(0, 0.5 - kept), now);
+}
+
 /* The velocity towards a point ahead on the route's tangent (world axes). At a stop it closes on the stop. */
 static vec3 line_of_sight(const halo_pid *pid, const halo_reference *nearest, vec3 velocity, vec3 position) {
     const vec3 sight = add_scaled3(velocity, 1 / pid->lookahead, sub3(splat3(nearest->position), position));
@@ -40,9 +49,7 @@ void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_meas
     const halo_motion x = halo_measured_motion(measurement);
     const rotation r = rotation_of(x.attitude);
     const halo_reference nearest = halo_route_at(measurement->route, measurement->route_time);
-    /* Taken one response time ahead, the route's velocity also feeds its acceleration forward. */
-    const halo_reference ahead = halo_route_at(measurement->route, measurement->route_time + 1 / pid->velocity_gain);
-    const vec3 sight = line_of_sight(pid, &nearest, splat3(ahead.velocity), x.position);
+const vec3 sight = line_of_sight(pid, &nearest, planned_velocity(pid, measurement, &nearest), x.position);
     const bool must_steer = !plant->allocator.controlled[1] && horizontal_norm(sight) > 0.1 * pid->cruise;
     const double heading = must_steer ? atan2(sight.y, sight.x) : nearest.heading;
 
