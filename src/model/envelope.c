@@ -116,7 +116,7 @@ static double reach(const halo_envelope *envelope, vec6 nu, vec6 rate) {
 
 /* A hull that tilts while it keeps to its path meets the water at an angle, and the Munk moment tilts it further. About
  * an axis that nothing controls, that wins once (m_heavy - m_light) u_light^2 exceeds the righting moment. */
-static double munk_speed(const halo_envelope *envelope, vec3 direction) {
+double halo_envelope_rearing_speed(const halo_envelope *envelope, vec3 direction) {
     const vec6 along = {.linear = direction};
     const double *mass = envelope->hull.mass_diagonal;
     double speed = INFINITY;
@@ -145,7 +145,7 @@ void halo_envelope_init(halo_envelope *envelope, const halo_vehicle *vehicle, do
 }
 
 double halo_envelope_speed(const halo_envelope *envelope, vec3 direction) {
-    return fmin(reach(envelope, (vec6){.linear = direction}, (vec6){0}), munk_speed(envelope, direction));
+    return reach(envelope, (vec6){.linear = direction}, (vec6){0});
 }
 
 double halo_envelope_acceleration(const halo_envelope *envelope, vec3 direction) {

@@ -21,6 +21,8 @@ void halo_envelope_init(halo_envelope *envelope, const halo_vehicle *vehicle, do
 
 /* m/s along a unit vector in body axes; 0 if that lies mainly along an axis that is not controlled. */
 double halo_envelope_speed(const halo_envelope *envelope, vec3 direction);
+/* m/s, likewise, above which the hull no longer stays level by itself; infinite if the thrusters control its tilt. */
+double halo_envelope_rearing_speed(const halo_envelope *envelope, vec3 direction);
 /* m/s^2 from rest, likewise. */
 double halo_envelope_acceleration(const halo_envelope *envelope, vec3 direction);
 /* rad/s of yaw on the spot, in the slower sense. */

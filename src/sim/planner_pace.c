@@ -24,8 +24,16 @@ double halo_pace_top(const halo_pace *pace, vec3 direction) {
     return fmin(halo_envelope_speed(&pace->lightest, direction), halo_envelope_speed(&pace->heaviest, direction));
 }
 
-/* The strongest current seldom comes from dead ahead, and when it does the vehicle only loses some speed. */
+double halo_pace_rearing(const halo_pace *pace, vec3 direction) {
+    return fmin(halo_envelope_rearing_speed(&pace->lightest, direction),
+                halo_envelope_rearing_speed(&pace->heaviest, direction));
+}
+
+static double less_margin(double limit, double margin) { return fmax(limit - margin, 0.3 * limit); }
+
+/* The strongest current seldom comes from dead ahead, and when it does the vehicle only loses some speed. Rearing needs
+ * less margin still: the hull flies on, tilted. */
 double halo_pace_speed(const halo_pace *pace, vec3 direction) {
-    const double top = halo_pace_top(pace, direction);
-    return fmax(top - 0.75 * pace->current, 0.3 * top);
+    return fmin(less_margin(halo_pace_top(pace, direction), 0.75 * pace->current),
+                less_margin(halo_pace_rearing(pace, direction), 0.25 * pace->current));
 }

@@ -16,6 +16,8 @@ void halo_pace_init(halo_pace *pace, const halo_scenario *scenario);
 
 /* m/s through the water at full thrust, along a unit vector in body axes. */
 double halo_pace_top(const halo_pace *pace, vec3 direction);
+/* m/s through the water at which a hull that cannot control its tilt rears up, likewise. */
+double halo_pace_rearing(const halo_pace *pace, vec3 direction);
 /* m/s over ground to plan for, likewise. */
 double halo_pace_speed(const halo_pace *pace, vec3 direction);
 

@@ -33,7 +33,8 @@ static void note_weaknesses(halo_scenario *scenario, const halo_pace *pace) {
 
 static halo_status choose_cruise(halo_scenario *scenario, const halo_pace *pace, halo_message *message) {
     const char *name = scenario->vehicle.name;
-    const double top = halo_pace_top(pace, AHEAD);
+    const double pushed = halo_pace_top(pace, AHEAD), rearing = halo_pace_rearing(pace, AHEAD),
+                 top = fmin(pushed, rearing);
     if (!pace->heaviest.controlled[0])
         return halo_refuse(message, "%s cannot move forward; point a thruster along x, and leave surge unlocked", name);
     if (top < 0.01)
@@ -44,9 +45,11 @@ static halo_status choose_cruise(halo_scenario *scenario, const halo_pace *pace,
     scenario->cruise = fmin(scenario->speed, halo_pace_speed(pace, AHEAD));
     if (scenario->cruise < scenario->speed)
         halo_note(&scenario->notes,
-                  "Slowed from %.2f to %.2f m/s, which %s can hold: its top speed on an even keel is %.2f m/s, and the "
-                  "current reaches %.2f m/s.",
-                  scenario->speed, scenario->cruise, name, top, pace->current);
+                  "Slowed from %.2f to %.2f m/s, which %s can hold: %s %.2f m/s through the water, and the current "
+                  "reaches %.2f m/s.",
+                  scenario->speed, scenario->cruise, name,
+                  rearing < pushed ? "it cannot control its pitch and rears up above" : "its top speed is", top,
+                  pace->current);
     return HALO_OK;
 }
 

@@ -68,13 +68,13 @@ TEST(a_hull_with_free_pitch_is_limited_to_the_speed_at_which_it_rears) {
     const halo_envelope envelope = envelope_of(&vehicle, 1);
     for (int axis = 0; axis < 6; axis++)
         assert_int_equal(envelope.controlled[axis], axis != 4);
-    const double top = halo_envelope_speed(&envelope, AHEAD);
+    const double top = halo_envelope_rearing_speed(&envelope, AHEAD);
     assert_below(pitch_when_towed(&vehicle, 0.9 * top), 0.01);
     assert_above(pitch_when_towed(&vehicle, 1.1 * top), 0.3);
 
     vehicle.locked[4] = true;
     const halo_envelope locked = envelope_of(&vehicle, 1);
-    assert_near(halo_envelope_speed(&locked, AHEAD), terminal_speed(&vehicle, 0, SURGE_THRUST), 1e-4);
+    assert_true(isinf(halo_envelope_rearing_speed(&locked, AHEAD)));
 }
 
 TEST(thrust_below_the_drag_may_tilt_a_free_hull_by_thirty_degrees) {

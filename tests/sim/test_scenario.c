@@ -31,6 +31,23 @@ TEST(too_high_a_speed_is_slowed_and_the_time_limit_grows_to_match) {
     assert_near(halo_scenario_time_limit(&scenario, &scenario.drawn) * scenario.cruise, 80 * 2, 1e-9);
 }
 
+TEST(a_hull_that_cannot_control_its_pitch_is_kept_from_rearing) {
+    halo_scenario scenario = planning_scenario();
+    scenario.vehicle.thruster_count = 6;
+    scenario.vehicle.thrusters[4].position[0] = scenario.vehicle.thrusters[5].position[0] = 0;
+    scenario = prepared(scenario);
+    assert_near(scenario.cruise, sqrt(11.5 * 9.81 * 0.01 / (14.57 - 5.5)) - 0.25 * 0.4, 1e-9);
+    assert_contains(only_note(&scenario), "cannot control its pitch");
+}
+
+TEST(the_stock_scenario_keeps_its_speed) {
+    halo_scenario *track;
+    assert_int_equal(halo_scenario_load("track", NULL, &track, &message), HALO_OK);
+    assert_near(track->cruise, 0.85, 0);
+    assert_int_equal(track->notes.count, 0);
+    halo_scenario_free(track);
+}
+
 TEST(an_overwhelming_current_is_noted) {
     halo_scenario scenario = planning_scenario();
     scenario.speed = 0.3;
@@ -96,6 +113,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_speed_that_can_be_held_is_kept_without_a_word),
         cmocka_unit_test(too_high_a_speed_is_slowed_and_the_time_limit_grows_to_match),
+        cmocka_unit_test(a_hull_that_cannot_control_its_pitch_is_kept_from_rearing),
+        cmocka_unit_test(the_stock_scenario_keeps_its_speed),
         cmocka_unit_test(an_overwhelming_current_is_noted),
         cmocka_unit_test(a_mass_that_sinks_or_floats_the_vehicle_is_noted),
         cmocka_unit_test(a_vehicle_that_cannot_turn_is_noted),
