@@ -128,9 +128,20 @@ static vec3 bent(const halo_detour *detour, vec3 point) {
     return point;
 }
 
+/* The route's own rates jump at each sample. Their means over one period are continuous, and can be differenced. */
+static halo_reference smooth_route_at(const halo_route *route, double time) {
+    const double from = greater(0, time - route->period / 2);
+    const halo_reference before = halo_route_at(route, from), after = halo_route_at(route, from + route->period);
+    halo_reference reference = halo_route_at(route, time);
+    for (int i = 0; i < 3; i++)
+        reference.velocity[i] = (after.position[i] - before.position[i]) / route->period;
+    reference.turn_rate = wrap_angle(after.heading - before.heading) / route->period;
+    return reference;
+}
+
 halo_reference halo_detour_at(const halo_detour *detour, double time) {
     const double moment = 0.01; /* s */
-    halo_reference reference = halo_route_at(detour->measurement->route, time);
+    halo_reference reference = smooth_route_at(detour->measurement->route, time);
     if (halo_obstacle_count(detour) == 0)
         return reference;
     const vec3 point = splat3(reference.position), here = bent(detour, point);

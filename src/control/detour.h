@@ -22,7 +22,7 @@ typedef struct {
 /* For the next `horizon` seconds of the route. Keeps a pointer to the measurement. */
 void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, double radius, double horizon);
 
-/* As halo_route_at, with the position and velocity of the detour. */
+/* As halo_route_at, with the position and velocity of the detour, and with rates that are continuous. */
 halo_reference halo_detour_at(const halo_detour *detour, double time);
 
 /* How far a point is outside the detour's radius from an obstacle, and the direction in which that grows. */

@@ -26,11 +26,21 @@ typedef struct {
     vec3 velocity; /* world */
 } target;
 
+/* A tilt that no thruster can undo is only kept from growing large, or the plan would slow down to stay level. */
+static halo_deviation tolerance_of(const halo_mpc_settings *s, const bool controlled[6]) {
+    const double roll = s->tilt_error * (controlled[3] ? 1 : 5), pitch = s->tilt_error * (controlled[4] ? 1 : 5);
+    return (halo_deviation){.position = {s->horizontal_error, s->horizontal_error, s->vertical_error},
+                            .attitude = {roll, pitch, s->heading_error},
+                            .velocity = {s->velocity_error, s->velocity_error, s->velocity_error},
+                            .rate = {s->turn_rate_error, s->turn_rate_error, s->turn_rate_error}};
+}
+
 void halo_mpc_init(halo_mpc *mpc, const halo_plant *plant, const halo_mpc_settings *settings, double cruise) {
     const int count = settings->stages;
     const double first = fmin(plant->period, settings->horizon / count);
     const double growth = 2 * (settings->horizon - count * first) / (count * (count - 1));
     *mpc = (halo_mpc){.plant = *plant, .settings = *settings, .cruise = cruise};
+mpc->tolerance = tolerance_of(settings, plant->allocator.controlled);
     for (int k = 0; k < count; k++)
         mpc->times[k + 1] = mpc->times[k] + first + k * growth;
 }
@@ -85,14 +95,20 @@ static void feedforward(const problem *p, const target *from, const target *to, 
     halo_allocate_clipped(&p->mpc->plant.allocator, load, shares);
 }
 
-/* A first plan: the route, joined smoothly from where the vehicle is. */
+/* A first plan: the route, joined smoothly from where the vehicle is. A tilt that nothing controls is kept. */
 static void guess(const problem *p, halo_plan *plan) {
     const halo_mpc *mpc = p->mpc;
     target from = target_at(p, p->route_time);
     const halo_deviation offset = halo_motion_minus(&p->start, &from.motion);
     for (int k = 0; k < mpc->settings.stages; k++) {
         const target to = target_at(p, p->route_time + mpc->times[k + 1]);
-        plan->nodes[k + 1] = halo_motion_plus(&to.motion, exp(-mpc->times[k + 1] / 0.5), &offset);
+const double remaining = exp(-mpc->times[k + 1] / 0.5);
+ halo_deviation left = offset;
+        for (int i = 0; i < HALO_DEVIATIONS; i++) {
+            const bool free_tilt = (i == 3 || i == 4) && !mpc->plant.allocator.controlled[i];
+            left.at[i] *= free_tilt ? 1 : remaining;
+        }
+        plan->nodes[k + 1] = halo_motion_plus(&to.motion, 1, &left);
         feedforward(p, &from, &to, duration_of(mpc, k), plan->shares[k]);
         from = to;
     }
@@ -127,17 +143,13 @@ static void charge_position(halo_stage *stage, double weight, double error, vec3
 
 /* The cost of a node over `span` seconds, to second order (Gauss-Newton). */
 static void charge_node(const problem *p, const halo_motion *node, const target *goal, double span, halo_stage *stage) {
-    const halo_mpc_settings *s = &p->mpc->settings;
-    const double tolerance[HALO_DEVIATIONS] = {s->horizontal_error, s->horizontal_error, s->vertical_error,
-                                               s->tilt_error,       s->tilt_error,       s->heading_error,
-                                               s->velocity_error,   s->velocity_error,   s->velocity_error,
-                                               s->turn_rate_error,  s->turn_rate_error,  s->turn_rate_error};
+    const double *tolerance = p->mpc->tolerance.at;
     static const vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const halo_deviation error = halo_motion_minus(node, &goal->motion);
     const vec3 tangent = tangent_of(p, goal->velocity);
     /* A stop is held to the tighter tolerance on every axis, so that a current cannot keep the vehicle short of it. */
     const bool stopped = norm3(goal->velocity) == 0;
- const double tightest = lesser(s->horizontal_error, s->vertical_error);
+ const double tightest = lesser(tolerance[0], tolerance[2]);
     memset(stage->q_matrix, 0, sizeof stage->q_matrix);
     stage->q.position = (vec3){0, 0, 0};
     for (int i = 0; i < 3; i++) {

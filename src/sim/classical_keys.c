@@ -50,4 +50,5 @@ const halo_key halo_mpc_keys[] = {
     {0},
 };
 
-const char halo_mpc_nominal_defaults[] = "{horizontal_error: 1, vertical_error: 0.05, velocity_error: 0.4}";
+const char halo_mpc_nominal_defaults[] =
+    "{steps_per_decision: 4, horizontal_error: 1, vertical_error: 0.05, velocity_error: 0.4}";
