@@ -1,14 +1,14 @@
 # Turns data/KINDs/NAME.yaml into the table that src/io/stock.h declares, and appends it to `sources`.
-function(halo_embed_stock output)
+function(halo_embed_stock data output)
     set(arrays "")
     set(rows "")
     foreach(kind vehicle scenario recipe)
-        file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/data/${kind}s
-             ${PROJECT_SOURCE_DIR}/data/${kind}s/*.yaml)
+        file(GLOB names CONFIGURE_DEPENDS RELATIVE ${data}/${kind}s
+             ${data}/${kind}s/*.yaml)
         list(TRANSFORM names REPLACE "\\.yaml$" "")
         list(SORT names)
         foreach(name ${names})
-            set(path ${PROJECT_SOURCE_DIR}/data/${kind}s/${name}.yaml)
+            set(path ${data}/${kind}s/${name}.yaml)
             set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
             file(READ ${path} bytes HEX)
             string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
@@ -21,5 +21,5 @@ function(halo_embed_stock output)
          "#include \"io/stock.h\"\n\n@arrays@\nconst halo_stock_file halo_stock_files[] = {\n@rows@    {0},\n};\n")
 endfunction()
 
-halo_embed_stock(${PROJECT_BINARY_DIR}/stock_files.c)
+halo_embed_stock(${CMAKE_CURRENT_LIST_DIR}/../data ${PROJECT_BINARY_DIR}/stock_files.c)
 list(APPEND sources ${PROJECT_BINARY_DIR}/stock_files.c)

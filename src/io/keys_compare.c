@@ -36,6 +36,8 @@ static bool lists_same(const halo_key *list, const void *first_owner, const void
 
 bool halo_key_is_same(const halo_key *key, const void *first_owner, const void *second_owner) {
     const char *first = (const char *)first_owner + key->offset, *second = (const char *)second_owner + key->offset;
+    if (key->type == HALO_KEY_TEXT)
+        return strcmp(first, second) == 0;
     if (key->type == HALO_KEY_LIST)
         return lists_same(key, first_owner, second_owner);
     return key->type == HALO_KEY_GROUP ? all_same(key->members, first, second) : memcmp(first, second, key->size) == 0;

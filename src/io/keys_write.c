@@ -132,11 +132,11 @@ void halo_key_write_value(const halo_key *key, const void *owner, halo_text *yam
         write_numbers(numbers, (int)(key->size / sizeof(double)), 1, yaml);
 }
 
-static void write_comment(const halo_key *key, int column, halo_text *yaml) {
+static void write_comment(const halo_key *key, bool given, int column, halo_text *yaml) {
     halo_text_printf(yaml, "%*s # %s", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "", key->help);
     if (key->unit)
         halo_text_printf(yaml, " (%s)", key->unit);
-    if (key->otherwise)
+    if (!given)
         halo_text_printf(yaml, ". Default: %s", key->otherwise);
 }
 
@@ -153,7 +153,7 @@ void halo_key_write(const halo_key *key, const void *owner, halo_yaml_style styl
         halo_key_write_value(key, owner, yaml);
     }
     if (style.comments && key->type != HALO_KEY_TEXT)
-        write_comment(key, (int)(yaml->size - start), yaml);
+        write_comment(key, given, (int)(yaml->size - start), yaml);
     halo_text_add(yaml, "\n");
     style.depth++;
     for (int i = 0; i < parts; i++) {

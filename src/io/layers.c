@@ -73,6 +73,9 @@ static halo_status refuse_name(const loader *l, const char *kind, const halo_nod
         if (strcmp(stock->kind, kind) == 0)
             halo_suggest(&suggestion, stock->name);
     char problem[600];
+    if (halo_stock_find("vehicle", name->text) && name->source->origin == HALO_FROM_ARGUMENT)
+        return halo_refuse(l->message, "%s is a vehicle; name a scenario, such as track, and add --vehicle %s", path,
+                           path);
     snprintf(problem, sizeof problem, "%.400s is neither a file nor a stock %s; the nearest stock %s is %s", path, kind,
              kind, suggestion.nearest);
     if (name->source->origin == HALO_FROM_ARGUMENT)

@@ -83,6 +83,15 @@ static halo_status record_changes(halo_scenario *scenario, const halo_scenario_c
     return scenario->memory.failed ? halo_out_of_memory(message) : HALO_OK;
 }
 
+static void note_short_time_limit(halo_scenario *scenario) {
+    const halo_route *drawn = &scenario->drawn;
+    const double needed = drawn->samples ? drawn->goal * drawn->period : scenario->route.length / scenario->cruise;
+    if (scenario->limits.time > 0 && halo_scenario_time_limit(scenario, drawn) < needed)
+        halo_note(&scenario->notes,
+                  "The route takes %.0f s, so limits.time ends each episode early. Set it to 0 to fly all of it.",
+                  needed);
+}
+
 /* The planner's refusals name no file. They are about the vehicle until it has a cruising speed, and then the route. */
 static halo_status prepare(const halo_node *tree, halo_scenario *scenario, halo_message *message) {
     if (isnan(scenario->water_density))
@@ -90,6 +99,8 @@ static halo_status prepare(const halo_node *tree, halo_scenario *scenario, halo_
     if (scenario->episodes == 0)
         scenario->episodes = is_random(scenario) ? RANDOM_EPISODES : 1;
     const halo_status status = halo_scenario_prepare(scenario, message);
+    if (status == HALO_OK)
+        note_short_time_limit(scenario);
     if (status != HALO_BAD_INPUT)
         return status;
     const halo_message cause = *message;
