@@ -45,4 +45,5 @@ reward:
   avoid_growth: 6
   shortfall: 6
   entry: 4
+  collision_course: 0
   collision: 50

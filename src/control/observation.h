@@ -34,7 +34,7 @@ static inline int halo_observation_width(int thrusters) { return halo_state_widt
 
 /* The nearest obstacle in sight. */
 typedef struct {
-    vec3 direction; /* to its centre; world axes */
+    vec3 place;     /* of its centre from the vehicle, in units of the distance at which they touch; world axes */
     real gap;       /* between its surface and the vehicle's, m; infinite if there is none */
     real closeness; /* 0 as it comes into sight, 1 at contact */
 } halo_sighting;
@@ -43,13 +43,15 @@ HALO_INLINE halo_sighting nothing_sighted(void) { return (halo_sighting){.gap = 
 
 /* `to_center` is from the vehicle, in world axes. */
 HALO_INLINE void sight_sphere(halo_sighting *nearest, const halo_observer *observer, vec3 to_center, real radius) {
-    const real distance = greater(norm3(to_center), splat(1e-6)), contact = radius + splat(observer->radius);
+    const real distance = norm3(to_center), contact = radius + splat(observer->radius);
     const real gap = distance - contact, first_gap = greater(splat(observer->range) - contact, splat(1e-3));
     const mask nearer = (distance <= splat(observer->range)) & (gap < nearest->gap);
-    nearest->direction = pick3(nearer, scale3(1 / distance, to_center), nearest->direction);
+    nearest->place = pick3(nearer, scale3(1 / contact, to_center), nearest->place);
     nearest->closeness = pick(nearer, clamp(1 - gap / first_gap, 0, 1), nearest->closeness);
     nearest->gap = pick(nearer, gap, nearest->gap);
 }
+
+HALO_INLINE real soft_sign(real x) { return x / (1 + absolute(x)); }
 
 HALO_INLINE real *put3(real *out, vec3 v) {
     out[0] = v.x;
@@ -85,7 +87,10 @@ HALO_INLINE void observe(const halo_observer *observer, const halo_route_sample 
             aim = add3(offset, along);
     }
 
-    out = put3(out, scale3(6 * obstacle->closeness, to_body(&r, obstacle->direction)));
+    /* Steep dead ahead, where the side to pass on is decided, and fading to nothing at the edge of sight. */
+    const vec3 place = to_body(&r, obstacle->place);
+    out =
+        put3(out, scale3(8 * obstacle->closeness, (vec3){soft_sign(place.x), soft_sign(place.y), soft_sign(place.z)}));
     *out++ = indicator(obstacle->gap == splat(INFINITY));
 
     const real pace = cursor->length * splat(1 / HALO_ROUTE_SPACING); /* the planned speed over the cruise speed */

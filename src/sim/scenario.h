@@ -54,7 +54,7 @@ typedef struct {
     double overspeed, failure, command_change;
     double safe_clearance, pass_clearance, pass_margin, recovery_error;
     int recovery_steps;
-    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision;
+    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision_course, collision;
 } halo_reward_settings;
 
 typedef enum { HALO_RECIPE_QUICK, HALO_RECIPE_PAPER } halo_recipe;

@@ -79,6 +79,8 @@ const halo_key halo_reward_keys[] = {
     {REWARD(avoid_growth), .unit = "1/m", WEIGHT, .fallback = "6", .help = "For moving away from the obstacle"},
     {REWARD(shortfall), WEIGHT, .fallback = "6", .help = "Against the squared share of the safe clearance that is lacking"},
     {REWARD(entry), WEIGHT, .fallback = "4", .help = "Against first coming within the safe clearance"},
+    {REWARD(collision_course), .unit = "1/m", WEIGHT, .fallback = "2",
+     .help = "Against heading to pass the obstacle within the safe clearance, from when it is first seen"},
     {REWARD(collision), WEIGHT, .fallback = "50", .help = "Against a collision, on top of failure"},
     {0},
 };
