@@ -115,8 +115,8 @@ void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *pr
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++)
         if (dade->windows[branch] > 0)
             fold_branch(parameters, &layout.branches[branch], dade->token_width, dade->windows[branch],
-                        folded->qkv[branch][0], &folded->weights.branches[branch]);
-    memcpy(folded->weights.fusion, parameters + layout.fusion_at, (layout.count - layout.fusion_at) * sizeof(float));
+                        folded->qkv[branch][0], &folded->branches[branch]);
+    memcpy(folded->fusion, parameters + layout.fusion_at, (layout.count - layout.fusion_at) * sizeof(float));
 }
 
 halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_history *histories,
@@ -165,7 +165,7 @@ static void summarise(const halo_encoder_weights *weights, int rows, const float
 void halo_dade_record(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
                       const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape) {
     const halo_dade_layout layout = halo_dade_layout_of(dade);
-    const halo_dade_weights *weights = &((const halo_dade_folded *)prepared)->weights;
+    const halo_dade_folded *weights = (const halo_dade_folded *)prepared;
     const halo_encoder_kernels *kernels = HALO_ISA_CHOOSE(halo_encoder_kernels);
     const int summary_width = layout.fusion.widths[0];
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {

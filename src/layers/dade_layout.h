@@ -27,15 +27,13 @@ typedef struct {
 
 halo_dade_layout halo_dade_layout_of(const halo_dade *dade);
 
-/* All that the forward pass reads, or its gradient. */
-typedef struct {
-    halo_encoder_weights branches[HALO_DADE_BRANCHES];
-    float fusion[(HALO_DADE_BRANCHES * ENCODER_WIDTH + 1) * ENCODER_WIDTH + (ENCODER_WIDTH + 1) * HALO_DADE_FEATURES];
-} halo_dade_weights;
+/* The most parameters that the fusion MLP can have. */
+enum { HALO_FUSION_FLOATS = (HALO_DADE_BRANCHES * ENCODER_WIDTH + 1) * ENCODER_WIDTH + (ENCODER_WIDTH + 1) * HALO_DADE_FEATURES };
 
 /* What `prepared` points to. */
 typedef struct {
-    halo_dade_weights weights;
+    halo_encoder_weights branches[HALO_DADE_BRANCHES];
+    float fusion[HALO_FUSION_FLOATS];
     float qkv[HALO_DADE_BRANCHES][ENCODER_WIDTH][ENCODER_QKV]; /* with the normalisation folded in */
 } halo_dade_folded;
 

@@ -26,7 +26,7 @@ enum {
     ENCODER_HIDDEN_STRIDE = ENCODER_HIDDEN + 16,
 };
 
-/* The folded weights, or their gradient. */
+/* The folded weights. */
 typedef struct {
     /* What each of a token's values adds to the projected token, then what each place in the window does. */
     float table[HALO_DADE_MAX_TOKEN + HALO_DADE_MAX_WINDOW][ENCODER_PROJECTED_STRIDE];

@@ -17,16 +17,16 @@ void halo_dade_prepare_trainable(const halo_dade *dade, const float *parameters,
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {
         if (dade->windows[branch] == 0)
             continue;
-        const halo_encoder_weights *weights = &trainable->folded.weights.branches[branch];
+        const halo_encoder_weights *weights = &trainable->folded.branches[branch];
         transpose(WIDTH, WIDTH, weights->out[0], WIDTH, trainable->transposes[branch].out[0]);
         transpose(WIDTH, HIDDEN, weights->up[0], ENCODER_HIDDEN_STRIDE, trainable->transposes[branch].up[0]);
     }
 }
 
-static void branch_backward(const halo_dade_pass *pass, int branch, int column, halo_encoder_weights *gradient) {
+static void branch_backward(const halo_dade_pass *pass, int branch, int column, halo_encoder_gradient *gradient) {
     const halo_dade_tape *tape = pass->tape;
     const halo_matrix d_summary = halo_rows(pass->d->summary[0] + column, SUMMARY_STRIDE);
-    halo_encoder_pass encoder = {&pass->trainable->folded.weights.branches[branch],
+    halo_encoder_pass encoder = {&pass->trainable->folded.branches[branch],
                                  &pass->trainable->transposes[branch], .d = &pass->d->window, .gradient = gradient};
     halo_sum_rows(pass->rows, WIDTH, d_summary, 1, false, gradient->down_bias);
     halo_multiply(&(halo_product){HIDDEN, WIDTH, pass->rows,
@@ -44,14 +44,14 @@ static void branch_backward(const halo_dade_pass *pass, int branch, int column, 
     }
 }
 
-void halo_dade_backward(const halo_dade_pass *pass, halo_dade_weights *gradient) {
+void halo_dade_backward(const halo_dade_pass *pass, halo_dade_gradient *gradient) {
     const halo_dade_layout layout = halo_dade_layout_of(pass->dade);
     const int summary_width = layout.fusion.widths[0];
     memset(gradient, 0, sizeof *gradient);
     memset(pass->d->summary, 0, sizeof pass->d->summary);
     const halo_mlp_pass fusion = {
         .mlp = &layout.fusion,
-        .parameters = pass->trainable->folded.weights.fusion,
+        .parameters = pass->trainable->folded.fusion,
         .input = pass->tape->summary,
         .input_stride = summary_width,
         .hidden = pass->tape->fusion,
@@ -96,23 +96,23 @@ static void unfold_table(int rows, const float *d_table, const float *qkv, float
 }
 
 void halo_dade_unfold(const halo_dade *dade, const float *parameters, const halo_dade_folded *folded,
-                      const halo_dade_weights *folded_gradient, float *gradient) {
+                      const halo_dade_gradient *folded_gradient, float *gradient) {
     const halo_dade_layout layout = halo_dade_layout_of(dade);
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {
         const int length = dade->windows[branch];
         if (length == 0)
             continue;
         const halo_branch_layout *at = &layout.branches[branch];
-        const halo_encoder_weights *d = &folded_gradient->branches[branch];
+        const halo_encoder_gradient *d = &folded_gradient->branches[branch];
         unfold_table(dade->token_width, d->table[0], folded->qkv[branch][0], gradient + at->embed);
         unfold_table(length, d->table[dade->token_width], folded->qkv[branch][0], gradient + at->places);
         halo_sum_rows(length, WIDTH, halo_rows(gradient + at->places, WIDTH), 1, false, gradient + at->embed_bias);
         halo_multiply(&(halo_product){WIDTH, ENCODER_QKV, dade->token_width + length,
-                                      halo_transposed(folded->weights.branches[branch].table[0], STRIDE),
+                                      halo_transposed(folded->branches[branch].table[0], STRIDE),
                                       halo_rows(d->table[0] + ENCODER_QUERY, STRIDE), .c = gradient + at->qkv.weights,
                                       .stride = ENCODER_QKV});
         unfold_normalisation(parameters, at->qkv, ENCODER_QKV, d->qkv_bias, gradient);
-        halo_copy_rows(WIDTH, HIDDEN, d->up[0], ENCODER_HIDDEN_STRIDE, gradient + at->up.weights, HIDDEN);
+        transpose(HIDDEN, WIDTH, d->up[0], WIDTH, gradient + at->up.weights);
         unfold_normalisation(parameters, at->up, HIDDEN, d->up_bias, gradient);
         memcpy(gradient + at->out, d->out, sizeof d->out);
         memcpy(gradient + at->out_bias, d->out_bias, sizeof d->out_bias);

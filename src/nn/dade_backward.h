@@ -13,6 +13,12 @@ typedef struct {
     halo_encoder_transposes transposes[HALO_DADE_BRANCHES];
 } halo_dade_trainable;
 
+/* The gradient of the folded weights. */
+typedef struct {
+    halo_encoder_gradient branches[HALO_DADE_BRANCHES];
+    float fusion[HALO_FUSION_FLOATS];
+} halo_dade_gradient;
+
 /* Scratch for one shard. */
 typedef struct {
     halo_encoder_slopes window;
@@ -36,9 +42,9 @@ typedef struct {
 
 void halo_dade_prepare_trainable(const halo_dade *dade, const float *parameters, halo_dade_trainable *trainable);
 /* Overwrites `gradient`. */
-void halo_dade_backward(const halo_dade_pass *pass, halo_dade_weights *gradient);
+void halo_dade_backward(const halo_dade_pass *pass, halo_dade_gradient *gradient);
 /* Overwrites `gradient`, which is laid out as the parameters are. */
 void halo_dade_unfold(const halo_dade *dade, const float *parameters, const halo_dade_folded *folded,
-                      const halo_dade_weights *folded_gradient, float *gradient);
+                      const halo_dade_gradient *folded_gradient, float *gradient);
 
 #endif

@@ -27,7 +27,7 @@ struct halo_darrl_trainer {
     halo_random *dropout;
     /* One for each shard. */
     float *d_log_std;
-    halo_dade_weights *dade_gradients;
+    halo_dade_gradient *dade_gradients;
 
     halo_dade_trainable *dade;
     workspace *workspaces;
@@ -74,7 +74,7 @@ static void take_dade(halo_darrl_trainer *trainer, int rows) {
     trainer->features = take_rows(trainer, rows, HALO_DADE_FEATURES);
     trainer->histories = HALO_TAKE(arena, halo_history, rows);
     trainer->dropout = HALO_TAKE(arena, halo_random, rows);
-    trainer->dade_gradients = HALO_TAKE(arena, halo_dade_weights, halo_shard_count(rows));
+    trainer->dade_gradients = HALO_TAKE(arena, halo_dade_gradient, halo_shard_count(rows));
     trainer->dade = HALO_TAKE(arena, halo_dade_trainable, 1);
     trainer->workspaces = HALO_TAKE(arena, workspace, trainer->threads);
     for (int i = 0; i < trainer->threads && !arena->failed; i++) {
@@ -180,7 +180,7 @@ static void run_block(const halo_darrl_trainer *trainer, const float *parameters
 }
 
 /* Called by the whole team: adds the shards' gradients, in order, into the first. */
-static void sum_dade_gradients(halo_dade_weights *gradients, int shards) {
+static void sum_dade_gradients(halo_dade_gradient *gradients, int shards) {
     enum { FLOATS = sizeof *gradients / sizeof(float), CHUNK = 2048 };
     float *sum = (float *)gradients;
 #pragma omp for schedule(dynamic)

@@ -9,13 +9,24 @@ typedef struct {
     float out[ENCODER_WIDTH][ENCODER_WIDTH], up[ENCODER_HIDDEN][ENCODER_WIDTH];
 } halo_encoder_transposes;
 
+/* The gradient of halo_encoder_weights, with `up` transposed. */
+typedef struct {
+    float table[HALO_DADE_MAX_TOKEN + HALO_DADE_MAX_WINDOW][ENCODER_PROJECTED_STRIDE];
+    float qkv_bias[ENCODER_QKV];
+    float out[ENCODER_WIDTH][ENCODER_WIDTH], out_bias[ENCODER_WIDTH];
+    float up[ENCODER_HIDDEN][ENCODER_WIDTH], up_bias[ENCODER_HIDDEN];
+    float down[ENCODER_HIDDEN][ENCODER_WIDTH], down_bias[ENCODER_WIDTH];
+} halo_encoder_gradient;
+
 /* Derivatives of the loss for one window, named as in halo_encoder_tape. */
 typedef struct {
     float projected[HALO_DADE_MAX_WINDOW][ENCODER_PROJECTED_STRIDE];
     float normalised[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
     float mixed[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
     float scores[HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_WINDOW];
-    float hidden[HALO_DADE_MAX_WINDOW][ENCODER_HIDDEN_STRIDE];
+    /* Where the hidden units were active, four bits to an entry. */
+    int32_t active_tokens[HALO_DADE_MAX_WINDOW / 4][ENCODER_HIDDEN];
+    int32_t active_units[HALO_DADE_MAX_WINDOW][ENCODER_HIDDEN / 4];
 } halo_encoder_slopes;
 
 typedef struct {
@@ -24,7 +35,7 @@ typedef struct {
     halo_window window;
     halo_encoder_tape tape;
     halo_encoder_slopes *d;         /* scratch */
-    halo_encoder_weights *gradient; /* added to, all but the feed-forward's second layer */
+    halo_encoder_gradient *gradient; /* added to, all but the feed-forward's second layer */
 } halo_encoder_pass;
 
 typedef struct {

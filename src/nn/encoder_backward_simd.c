@@ -6,19 +6,107 @@ enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_PROJECTE
 
 HALO_INLINE void add_to(float *sum, real x) { store(sum, load(sum) + x); }
 
+/* A product with a matrix of zeros and ones, by the method of four Russians (Arlazarov, Dinic, Kronrod and Faradzev
+ * 1970): the 16 sums of each group of four sources are listed, and a target then takes one of them in place of four
+ * multiplications. Source s is member s / groups of group s % groups. Rows are WIDTH wide. */
+enum { MEMBERS = 4, SUBSETS = 1 << MEMBERS, GROUPS_AT_ONCE = 5, VECTORS = WIDTH / LANES };
+
+typedef struct {
+    int sources, targets;
+    const float *source, *source_weights;
+    const int32_t *subsets; /* a bit for each member that a target takes from a group */
+    int target_step, group_step;
+    float *target; /* added to */
+    const float *target_weights;
+} selection;
+
+HALO_INLINE int groups_of(int sources) { return (sources + MEMBERS - 1) / MEMBERS; }
+
+HALO_INLINE void list_sums(const selection *s, int group, real sums[SUBSETS][VECTORS]) {
+    real weights[MEMBERS];
+    const float *rows[MEMBERS];
+    UNROLLED for (int member = 0; member < MEMBERS; member++) {
+        const int index = group + member * groups_of(s->sources);
+        const ptrdiff_t source = index < s->sources ? index : 0; /* no target takes a member past the last */
+        rows[member] = s->source + source * WIDTH;
+        weights[member] = spread(s->source_weights ? s->source_weights[source] : 1);
+    }
+    for (ptrdiff_t j = 0; j < VECTORS; j++) {
+        real column[SUBSETS];
+        UNROLLED for (int member = 0; member < MEMBERS; member++) {
+            const int bit = 1 << member;
+            column[bit] = weights[member] * load(rows[member] + j * LANES);
+            UNROLLED for (int lower = 1; lower < bit; lower++) column[bit + lower] = column[bit] + column[lower];
+        }
+        column[0] = splat(0);
+        UNROLLED for (int subset = 0; subset < SUBSETS; subset++) sums[subset][j] = column[subset];
+    }
+}
+
+HALO_INLINE void add_selected(const selection *s) {
+    real sums[GROUPS_AT_ONCE][SUBSETS][VECTORS];
+    const int groups = groups_of(s->sources);
+    for (int first = 0; first < groups; first += GROUPS_AT_ONCE) {
+        const int count = groups - first < GROUPS_AT_ONCE ? groups - first : GROUPS_AT_ONCE;
+        for (int group = 0; group < count; group++)
+            list_sums(s, first + group, sums[group]);
+        for (ptrdiff_t target = 0; target < s->targets; target++) {
+            const int32_t *subsets = s->subsets + target * s->target_step + (ptrdiff_t)first * s->group_step;
+            real sum[VECTORS];
+            UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] = sums[0][subsets[0]][j];
+            for (ptrdiff_t group = 1; group < count; group++)
+                UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] += sums[group][subsets[group * s->group_step]][j];
+            const real weight = spread(s->target_weights ? s->target_weights[target] : 1);
+            UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++) add_to(s->target + target * WIDTH + j * LANES, weight * sum[j]);
+        }
+    }
+}
+
+/* Which of each unit's tokens, and of each token's units, were active. Returns each unit's count in `counts`. */
+static void find_active(const halo_encoder_pass *pass, float counts[HIDDEN]) {
+    enum { UNIT_GROUPS = HIDDEN / MEMBERS };
+    const int length = pass->window.length, groups = groups_of(length);
+    halo_encoder_slopes *d = pass->d;
+    memset(d->active_tokens, 0, (size_t)groups * sizeof *d->active_tokens);
+    for (int first = 0; first < UNIT_GROUPS; first += LANES) {
+        whole active_count[MEMBERS] = {0};
+        for (int token = 0, group = 0, bit = 1; token < length; token++) {
+            whole units = {0};
+            UNROLLED for (int member = 0; member < MEMBERS; member++) {
+                const int unit = first + member * UNIT_GROUPS;
+                const mask active = load(pass->tape.hidden + (ptrdiff_t)token * HIDDEN + unit) > 0;
+                whole tokens;
+                memcpy(&tokens, &d->active_tokens[group][unit], sizeof tokens);
+                tokens |= active & bit;
+                memcpy(&d->active_tokens[group][unit], &tokens, sizeof tokens);
+                units |= active & (1 << member);
+                active_count[member] -= active;
+            }
+            memcpy(&d->active_units[token][first], &units, sizeof units);
+            if (++group == groups)
+                group = 0, bit *= 2;
+        }
+        for (ptrdiff_t member = 0; member < MEMBERS; member++)
+            store(counts + first + member * UNIT_GROUPS, to_real(active_count[member]));
+    }
+}
+
+/* After the mean, a hidden unit has one slope for all the tokens at which it is active. */
 static void feed_forward_backward(const halo_encoder_pass *pass, const float *d_hidden_mean) {
     const int length = pass->window.length;
     const float share = 1 / ((float)length * (1 - pass->window.dropout));
-    for (ptrdiff_t i = 0; i < length; i++)
-        for (int j = 0; j < HIDDEN; j += LANES)
-            store(pass->d->hidden[i] + j,
-                  pick(load(pass->tape.hidden + i * HIDDEN + j) > 0, share * load(d_hidden_mean + j), splat(0)));
-    const halo_matrix slope = halo_rows(pass->d->hidden[0], ENCODER_HIDDEN_STRIDE);
-    halo_sum_rows(length, HIDDEN, slope, 1, true, pass->gradient->up_bias);
-    halo_multiply(&(halo_product){WIDTH, HIDDEN, length, halo_transposed(pass->tape.normalised, WIDTH), slope,
-                                  .accumulate = true, .c = pass->gradient->up[0], .stride = ENCODER_HIDDEN_STRIDE});
-    halo_multiply(&(halo_product){length, WIDTH, HIDDEN, slope, halo_rows(pass->transposes->up[0], WIDTH),
-                                  .c = pass->d->normalised[0], .stride = WIDTH});
+    halo_encoder_slopes *d = pass->d;
+    float slopes[HIDDEN], counts[HIDDEN];
+    find_active(pass, counts);
+    for (int j = 0; j < HIDDEN; j++) {
+        slopes[j] = share * d_hidden_mean[j];
+        pass->gradient->up_bias[j] += counts[j] * slopes[j];
+    }
+    add_selected(&(selection){length, HIDDEN, pass->tape.normalised, NULL, d->active_tokens[0], .target_step = 1,
+                              .group_step = HIDDEN, pass->gradient->up[0], slopes});
+    memset(d->normalised, 0, (size_t)length * sizeof *d->normalised);
+    add_selected(&(selection){HIDDEN, length, pass->transposes->up[0], slopes, d->active_units[0],
+                              .target_step = HIDDEN / MEMBERS, .group_step = 1, d->normalised[0], NULL});
 }
 
 /* Turns the derivative for normalised y into that for y, which is also x's so far. It is centred already, as the folded
