@@ -28,7 +28,10 @@ typedef struct {
 halo_dade_layout halo_dade_layout_of(const halo_dade *dade);
 
 /* The most parameters that the fusion MLP can have. */
-enum { HALO_FUSION_FLOATS = (HALO_DADE_BRANCHES * ENCODER_WIDTH + 1) * ENCODER_WIDTH + (ENCODER_WIDTH + 1) * HALO_DADE_FEATURES };
+enum {
+    HALO_FUSION_FLOATS =
+        (HALO_DADE_BRANCHES * ENCODER_WIDTH + 1) * ENCODER_WIDTH + (ENCODER_WIDTH + 1) * HALO_DADE_FEATURES
+};
 
 /* What `prepared` points to. */
 typedef struct {

@@ -39,21 +39,36 @@ static void project(const halo_encoder_weights *weights, const halo_window *wind
         memset(tape->projected + i * STRIDE + ENCODER_QUERY, 0, WIDTH * sizeof(float));
 }
 
-/* Down each column of `scores`, times `sharpness`. Weights stop at 2^-40 of the largest, clear of denormals. */
+/* Turns `count` scores of a column into unscaled weights, and returns their sum. Weights stop at 2^-40 of the largest,
+ * clear of denormal numbers. */
+HALO_INLINE real weigh(float *scores, ptrdiff_t stride, const int count, real rate, real highest) {
+    real weights[MAX_POWERS];
+    UNROLLED for (int i = 0; i < count; i++) {
+        weights[i] = greater(splat(-40), rate * (load(scores + i * stride) - highest));
+    }
+    powers_of_two(weights, count);
+    UNROLLED for (int i = 0; i < count; i++) { store(scores + i * stride, weights[i]); }
+    UNROLLED for (int i = 1; i < count; i++) { weights[0] += weights[i]; }
+    return weights[0];
+}
+
+/* Down each column of `scores`, times `sharpness`. */
 static void softmax(int keys, int queries, float sharpness, float *scores) {
     const real rate = sharpness * splat(LOG2_E);
     for (float *column = scores; column < scores + queries; column += LANES) {
         real highest = load(column), sum = splat(0);
-        for (ptrdiff_t key = 1; key < keys; key++)
+        PARTLY_UNROLLED for (ptrdiff_t key = 1; key < keys; key++) {
             highest = greater(highest, load(column + key * queries));
-        for (ptrdiff_t key = 0; key < keys; key++) {
-            const real weight = power_of_two(greater(splat(-40), rate * (load(column + key * queries) - highest)));
-            store(column + key * queries, weight);
-            sum += weight;
         }
+        ptrdiff_t done = 0;
+        for (; done + MAX_POWERS <= keys; done += MAX_POWERS)
+            sum += weigh(column + done * queries, queries, MAX_POWERS, rate, highest);
+        for (; done < keys; done++)
+            sum += weigh(column + done * queries, queries, 1, rate, highest);
         const real share = 1 / sum;
-        for (ptrdiff_t key = 0; key < keys; key++)
+        PARTLY_UNROLLED for (ptrdiff_t key = 0; key < keys; key++) {
             store(column + key * queries, share * load(column + key * queries));
+        }
     }
 }
 

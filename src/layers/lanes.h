@@ -5,7 +5,12 @@
 #include "math/real.h"
 
 #define LOG2_E 1.4426950408889634
+#define PARTLY_UNROLLED _Pragma("GCC unroll 4")
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 HALO_INLINE real load(const float *from) {
     real x;
@@ -86,12 +91,25 @@ HALO_INLINE float total(real x) {
     return sum[0] + sum[1];
 }
 
-/* 2^x for |x| < 126, within 3e-7 of its value: a minimax polynomial on [-1/2, 1/2], moved by a whole exponent. */
-HALO_INLINE real power_of_two(real x) {
-    const real shifted = x + 0x1.8p23F, f = x - (shifted - 0x1.8p23F); /* the sum's low bits hold round(x) */
-    const real tail = 5.5507133e-2F + f * (9.6755413e-3F + f * 1.3276472e-3F);
-    const real value = 1.0000001F + f * (0.69314697F + f * (0.24022120F + f * tail));
-    return value * (real)(((unsigned_whole)shifted + 127) << 23);
+enum { MAX_POWERS = 5 };
+
+/* 2^x in place, for |x| < 126, within 3e-7 of its value: a polynomial on [-1/2, 1/2], moved by a whole exponent.
+ * Several vectors go in step, to hide the latency. */
+HALO_INLINE void powers_of_two(real *x, const int count) {
+    static const float coefficients[] = {1.0000001F,    0.69314697F,   0.24022120F,
+                                         5.5507133e-2F, 9.6755413e-3F, 1.3276472e-3F};
+    real shifted[MAX_POWERS], fraction[MAX_POWERS];
+    UNROLLED for (int i = 0; i < count; i++) {
+        shifted[i] = x[i] + 0x1.8p23F; /* its low bits hold round(x) */
+        fraction[i] = x[i] - (shifted[i] - 0x1.8p23F);
+        x[i] = spread(coefficients[5]);
+    }
+    UNROLLED for (int power = 4; power >= 0; power--) {
+        UNROLLED for (int i = 0; i < count; i++) { x[i] = x[i] * fraction[i] + coefficients[power]; }
+    }
+    UNROLLED for (int i = 0; i < count; i++) {
+        x[i] = (real)((unsigned_whole)x[i] + ((unsigned_whole)shifted[i] << 23));
+    }
 }
 
 #endif

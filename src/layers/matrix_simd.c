@@ -26,7 +26,7 @@ HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int 
 
     const ptrdiff_t a_down = p->a.down, a_across = p->a.across, b_down = p->b.down, stride = p->stride;
     const float *a = p->a.at + row * a_down, *b = p->b.at;
-    _Pragma("GCC unroll 2") for (ptrdiff_t k = 0; k < p->depth; k++) {
+    PARTLY_UNROLLED for (ptrdiff_t k = 0; k < p->depth; k++) {
         EACH_SUM sums[i][j] =
             multiply_add(spread(a[k * a_across + i * a_down]), load(b + k * b_down + j * LANES), sums[i][j]);
     }
@@ -48,18 +48,26 @@ typedef void block_function(const halo_product *panel, ptrdiff_t row);
     }
 #define NAME(rows, vectors) [vectors][rows] = block_##rows##_by_##vectors,
 #define UP_TO_SIX(f, vectors) f(1, vectors) f(2, vectors) f(3, vectors) f(4, vectors) f(5, vectors) f(6, vectors)
-#define SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2) UP_TO_SIX(f, 4)
+#define SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2) UP_TO_SIX(f, 3) UP_TO_SIX(f, 4)
 SHAPES(BLOCK)
 static block_function *const blocks[MAX_VECTORS + 1][MAX_ROWS + 1] = {SHAPES(NAME)};
 
+/* `count` blocks of rows, of which the first `taller` have one more than `height`. */
+typedef struct {
+    int count, height, taller;
+} row_blocks;
+
 /* Blocks are of nearly equal height, since a low one cannot hide the latency of its sums. */
-static void multiply_panel(const halo_product *panel, int vectors) {
-    const int count = vectors == 1 ? (panel->rows + 7) / 8 : (panel->rows + 5) / 6;
-    const int height = panel->rows / count, taller = panel->rows % count;
-    for (int i = 0, row = 0; i < count; i++) {
-        const int rows = height + (i < taller);
-        blocks[vectors][rows](panel, row);
-        row += rows;
+static row_blocks split_rows(int rows, int vectors) {
+    const int count = vectors == 1 ? (rows + 7) / 8 : vectors <= WIDE ? (rows + 5) / 6 : (rows + 3) / 4;
+    return (row_blocks){count, rows / count, rows % count};
+}
+
+static void multiply_panel(const halo_product *panel, int vectors, row_blocks split) {
+    for (int i = 0, first = 0; i < split.count; i++) {
+        const int rows = split.height + (i < split.taller);
+        blocks[vectors][rows](panel, first);
+        first += rows;
     }
 }
 
@@ -97,50 +105,56 @@ static halo_matrix pack(const halo_product *panel, int width, float *packed) {
     return halo_rows(packed, width);
 }
 
-/* A product whose part of A fits the second-level cache. */
-static void multiply_chunk(const halo_product *p) {
-    _Alignas(64) float packed[DEPTH_CHUNK * WIDE * LANES];
-    const bool worth_packing = p->b.across != 1 || (p->rows > 12 && p->depth > 64);
-    const int widest = p->rows <= 2 && !worth_packing ? MAX_VECTORS : WIDE;
-    halo_product panel = *p;
-    for (int column = 0; column < p->columns; column += panel.columns) {
-        const int left = p->columns - column;
-        const int vectors = left >= widest * LANES ? widest : left >= 2 * LANES ? 2 : 1;
+/* The part of a product that starts at row `row` and depth `k`, small enough for the second-level cache. */
+static halo_product chunk_of(const halo_product *p, int row, int k) {
+    const bool last = k + DEPTH_CHUNK >= p->depth;
+    float *c = p->c + row * p->stride;
+    return (halo_product){
+        .rows = p->rows - row < ROW_CHUNK ? p->rows - row : ROW_CHUNK,
+        .columns = p->columns,
+        .depth = last ? p->depth - k : DEPTH_CHUNK,
+        .a = from_entry(p->a, row, k),
+        .b = from_entry(p->b, k, 0),
+        .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry(p->start, row, 0),
+        .rectify = last && p->rectify,
+        .gate = last ? from_entry(p->gate, row, 0) : (halo_matrix){0},
+        .c = c,
+        .stride = p->stride,
+    };
+}
+
+static void multiply_chunk(const halo_product chunk) {
+    _Alignas(64) float packed[DEPTH_CHUNK * (WIDE > 3 ? WIDE : 3) * LANES];
+    const bool worth_packing = chunk.b.across != 1 || (chunk.rows > 40 && chunk.depth > 64);
+    const int widest = chunk.rows <= 2 && !worth_packing ? MAX_VECTORS : WIDE;
+    halo_product panel = chunk;
+    row_blocks split = {0};
+    for (int column = 0, vectors = 0; column < chunk.columns; column += panel.columns) {
+        const int left = chunk.columns - column, fit = left < LANES ? 1 : left / LANES <= 3 ? left / LANES : widest;
+        if (fit != vectors)
+            split = split_rows(chunk.rows, fit);
+        vectors = fit;
         panel.columns = left < LANES ? left : vectors * LANES;
-        panel.b = from_entry(p->b, 0, column);
-        panel.start = from_entry(p->start, 0, column);
-        panel.gate = from_entry(p->gate, 0, column);
-        panel.c = p->c + column;
+        panel.b = from_entry(chunk.b, 0, column);
+        panel.start = from_entry(chunk.start, 0, column);
+        panel.gate = from_entry(chunk.gate, 0, column);
+        panel.c = chunk.c + column;
         if (worth_packing || left < LANES)
             panel.b = pack(&panel, vectors * LANES, packed);
-        multiply_panel(&panel, vectors);
+        multiply_panel(&panel, vectors, split);
     }
 }
 
 static void multiply(const halo_product *p) {
     for (int row = 0; row < p->rows; row += ROW_CHUNK)
-        for (int k = 0; k < p->depth; k += DEPTH_CHUNK) {
-            const bool last = k + DEPTH_CHUNK >= p->depth;
-            float *c = p->c + row * p->stride;
-            multiply_chunk(&(halo_product){
-                .rows = p->rows - row < ROW_CHUNK ? p->rows - row : ROW_CHUNK,
-                .columns = p->columns,
-                .depth = last ? p->depth - k : DEPTH_CHUNK,
-                .a = from_entry(p->a, row, k),
-                .b = from_entry(p->b, k, 0),
-                .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry(p->start, row, 0),
-                .rectify = last && p->rectify,
-                .gate = last ? from_entry(p->gate, row, 0) : (halo_matrix){0},
-                .c = c,
-                .stride = p->stride,
-            });
-        }
+        for (int k = 0; k < p->depth; k += DEPTH_CHUNK)
+            multiply_chunk(chunk_of(p, row, k));
 }
 
 static void tanh_in_place(float *values, int count) {
     for (int i = 0; i < count; i += LANES) {
-        const real x = clamp(load_some(values + i, count - i), -10, 10);
-        const real growth = power_of_two(x * splat(2 * LOG2_E));
+        real growth = clamp(load_some(values + i, count - i), -10, 10) * splat(2 * LOG2_E);
+        powers_of_two(&growth, 1);
         store_some(values + i, (growth - 1) / (growth + 1), count - i);
     }
 }

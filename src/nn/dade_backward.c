@@ -26,8 +26,8 @@ void halo_dade_prepare_trainable(const halo_dade *dade, const float *parameters,
 static void branch_backward(const halo_dade_pass *pass, int branch, int column, halo_encoder_gradient *gradient) {
     const halo_dade_tape *tape = pass->tape;
     const halo_matrix d_summary = halo_rows(pass->d->summary[0] + column, SUMMARY_STRIDE);
-    halo_encoder_pass encoder = {&pass->trainable->folded.branches[branch],
-                                 &pass->trainable->transposes[branch], .d = &pass->d->window, .gradient = gradient};
+    halo_encoder_pass encoder = {&pass->trainable->folded.branches[branch], &pass->trainable->transposes[branch],
+                                 .d = &pass->d->window, .gradient = gradient};
     halo_sum_rows(pass->rows, WIDTH, d_summary, 1, false, gradient->down_bias);
     halo_multiply(&(halo_product){HIDDEN, WIDTH, pass->rows,
                                   halo_transposed(tape->pooled[branch] + WIDTH, ENCODER_POOLED), d_summary,
@@ -107,10 +107,9 @@ void halo_dade_unfold(const halo_dade *dade, const float *parameters, const halo
         unfold_table(dade->token_width, d->table[0], folded->qkv[branch][0], gradient + at->embed);
         unfold_table(length, d->table[dade->token_width], folded->qkv[branch][0], gradient + at->places);
         halo_sum_rows(length, WIDTH, halo_rows(gradient + at->places, WIDTH), 1, false, gradient + at->embed_bias);
-        halo_multiply(&(halo_product){WIDTH, ENCODER_QKV, dade->token_width + length,
-                                      halo_transposed(folded->branches[branch].table[0], STRIDE),
-                                      halo_rows(d->table[0] + ENCODER_QUERY, STRIDE), .c = gradient + at->qkv.weights,
-                                      .stride = ENCODER_QKV});
+        halo_multiply(&(halo_product){
+            WIDTH, ENCODER_QKV, dade->token_width + length, halo_transposed(folded->branches[branch].table[0], STRIDE),
+            halo_rows(d->table[0] + ENCODER_QUERY, STRIDE), .c = gradient + at->qkv.weights, .stride = ENCODER_QKV});
         unfold_normalisation(parameters, at->qkv, ENCODER_QKV, d->qkv_bias, gradient);
         transpose(HIDDEN, WIDTH, d->up[0], WIDTH, gradient + at->up.weights);
         unfold_normalisation(parameters, at->up, HIDDEN, d->up_bias, gradient);

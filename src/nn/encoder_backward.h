@@ -34,7 +34,7 @@ typedef struct {
     const halo_encoder_transposes *transposes;
     halo_window window;
     halo_encoder_tape tape;
-    halo_encoder_slopes *d;         /* scratch */
+    halo_encoder_slopes *d;          /* scratch */
     halo_encoder_gradient *gradient; /* added to, all but the feed-forward's second layer */
 } halo_encoder_pass;
 

@@ -57,7 +57,8 @@ HALO_INLINE void add_selected(const selection *s) {
             for (ptrdiff_t group = 1; group < count; group++)
                 UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] += sums[group][subsets[group * s->group_step]][j];
             const real weight = spread(s->target_weights ? s->target_weights[target] : 1);
-            UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++) add_to(s->target + target * WIDTH + j * LANES, weight * sum[j]);
+            UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++)
+                add_to(s->target + target * WIDTH + j * LANES, weight * sum[j]);
         }
     }
 }
@@ -144,12 +145,18 @@ static void output_backward(const halo_encoder_pass *pass) {
 
 /* Turns the derivative for the attention weights into that for the scores. */
 static void softmax_backward(int keys, int queries, float sharpness, const float *attention, float *slopes) {
-    for (int column = 0; column < queries; column += LANES) {
-        real mean = splat(0);
-        for (int i = column; i < keys * queries; i += queries)
-            mean += load(attention + i) * load(slopes + i);
-        for (int i = column; i < keys * queries; i += queries)
+    const ptrdiff_t end = (ptrdiff_t)keys * queries;
+    for (ptrdiff_t column = 0; column < queries; column += LANES) {
+        real sum = splat(0), other_sum = splat(0); /* they take turns, to hide the latency */
+        PARTLY_UNROLLED for (ptrdiff_t i = column; i < end; i += queries) {
+            const real next = other_sum + load(attention + i) * load(slopes + i);
+            other_sum = sum;
+            sum = next;
+        }
+        const real mean = sum + other_sum;
+        PARTLY_UNROLLED for (ptrdiff_t i = column; i < end; i += queries) {
             store(slopes + i, sharpness * load(attention + i) * (load(slopes + i) - mean));
+        }
     }
 }
 
