@@ -64,6 +64,7 @@ target_link_libraries(halo_static PRIVATE halo_internal)
 # libhalocline exports only what the public headers mark with HALO_API.
 add_library(halo_shared SHARED ${objects})
 target_link_libraries(halo_shared PRIVATE halo_internal)
+target_link_options(halo_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(halo_shared PROPERTIES
     OUTPUT_NAME halocline VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 

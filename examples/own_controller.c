@@ -6,28 +6,28 @@
 #include <math.h>
 #include <stdio.h>
 
-#define LOOK_AHEAD 0.3 /* s along the route */
+#define LOOK_AHEAD 0.1   /* s along the route */
+#define CLOSING_TIME 1.0 /* s */
 #define TURN 6.283185307179586
 
-/* A spring and damper towards the route, for a vehicle that stays level. */
+/* Springs and dampers that pull the vehicle towards the route, and hold it level. */
 static void decide(const halo_scenario *scenario, const halo_measurement *now, double *commands) {
     const halo_reference target = halo_route_at(now->route, now->route_time + LOOK_AHEAD);
     const double *q = now->attitude;
+    const double roll = atan2(2 * (q[0] * q[1] + q[2] * q[3]), 1 - 2 * (q[1] * q[1] + q[2] * q[2]));
+    const double pitch = asin(2 * (q[0] * q[2] - q[1] * q[3]));
     const double yaw = atan2(2 * (q[0] * q[3] + q[1] * q[2]), 1 - 2 * (q[2] * q[2] + q[3] * q[3]));
 
     double wanted[3]; /* velocity north, east and down */
     for (int i = 0; i < 3; i++)
-        wanted[i] = target.velocity[i] + 1.0 * (target.position[i] - now->position[i]);
+        wanted[i] = target.velocity[i] + (target.position[i] - now->position[i]) / CLOSING_TIME;
     const double forward = cos(yaw) * wanted[0] + sin(yaw) * wanted[1];
     const double starboard = cos(yaw) * wanted[1] - sin(yaw) * wanted[0];
 
     const double load[6] = {
-        100 * (forward - now->velocity[0]),
-        100 * (starboard - now->velocity[1]),
-        100 * (wanted[2] - now->velocity[2]),
-        -2 * now->velocity[3],
-        -2 * now->velocity[4],
-        10 * remainder(target.heading - yaw, TURN) - 3 * now->velocity[5],
+        100 * (forward - now->velocity[0]),   100 * (starboard - now->velocity[1]),
+        100 * (wanted[2] - now->velocity[2]), -10 * roll - 2 * now->velocity[3],
+        -10 * pitch - 2 * now->velocity[4],   10 * remainder(target.heading - yaw, TURN) - 3 * now->velocity[5],
     };
     halo_scenario_allocate(scenario, load, commands);
 }
@@ -45,7 +45,7 @@ static halo_status fly(const char *name, const halo_scenario *scenario, const ha
     halo_results *results = NULL;
     const halo_status status = halo_simulate(scenario, controller, NULL, &results, message);
     if (status == HALO_OK)
-        printf("%-6s  goal rate %.2f  mean error %.3f m  speed %.2f m/s\n", name,
+        printf("%-6s  goal rate %.2f  mean error %.4f m  speed %.2f m/s\n", name,
                halo_results_metric(results, "goal_rate"), halo_results_metric(results, "mean_error"),
                halo_results_metric(results, "mean_speed"));
     halo_results_free(results);

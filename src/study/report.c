@@ -13,7 +13,7 @@ static void write_heading(const halo_report *report, const char *title) {
     const halo_scenario *scenario = report->scenario;
     halo_text *html = report->html;
     halo_html_element(html, "h1", title);
-    halo_text_add(html, "\n<p class=\"aside\">Simulation of ");
+    halo_text_add(html, "\n<p class=\"aside\">Simulated: ");
     halo_html_element(html, "b", scenario->vehicle.name);
     halo_text_printf(html, " at a reference speed of %.2f m/s%s.</p>\n", scenario->cruise,
                      *report->results->method ? ", on episodes that training never saw" : "");
@@ -103,6 +103,8 @@ static void write_training(halo_report *report, const halo_table *stages) {
     }
 }
 
+static const char *plural(int count) { return count == 1 ? "" : "s"; }
+
 static void write_range(halo_text *html, const double range[2], const char *unit) {
     if (range[0] != range[1])
         halo_text_printf(html, "%g to ", range[0]);
@@ -110,7 +112,8 @@ static void write_range(halo_text *html, const double range[2], const char *unit
 }
 
 static void write_conditions(const halo_scenario *scenario, halo_text *html) {
-    const halo_obstacle_settings *obstacles = &scenario->obstacles;
+    const int spheres = scenario->obstacles.at_count + scenario->obstacles.sphere_count,
+              planes = scenario->obstacles.plane_count;
     halo_text_add(html, "<dt>Vehicle</dt><dd>");
     halo_html_text(html, scenario->vehicle.name);
     halo_text_printf(html, ": %g kg (times ", scenario->vehicle.mass);
@@ -125,8 +128,8 @@ static void write_conditions(const halo_scenario *scenario, halo_text *html) {
     write_range(html, scenario->current.speed, " m/s");
     if (scenario->current.swing > 0)
         halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
-    halo_text_printf(html, "</dd>\n<dt>Obstacles</dt><dd>spheres: %d, planes: %d</dd>\n",
-                     obstacles->at_count + obstacles->sphere_count, obstacles->plane_count);
+    halo_text_printf(html, "</dd>\n<dt>Obstacles</dt><dd>%d sphere%s, %d plane%s</dd>\n", spheres, plural(spheres),
+                     planes, plural(planes));
     halo_text_printf(html,
                      "<dt>Physics</dt><dd>a step of %g s in %s; controllers see the exact state, but neither current "
                      "nor mass</dd>\n",
@@ -151,7 +154,7 @@ static void write_repetition(const halo_results *results, const halo_scenario *s
         halo_text_printf(html, "<dt>Training</dt><dd>%lld frames</dd>\n", results->frames);
     halo_text_printf(html, "<dt>Program</dt><dd>Halocline %s, %s kernels; %.*f s on %d thread%s</dd>\n</dl>\n",
                      halo_version(), halo_instruction_set(), results->seconds < 10 ? 2 : 0, results->seconds,
-                     results->threads, results->threads == 1 ? "" : "s");
+                     results->threads, plural(results->threads));
     write_command(results, html);
     halo_text yaml = {0};
     halo_scenario_write(scenario, &yaml);

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     double right[3], up[3]; /* the world's directions along the plot's x and y */
+    double origin[3];       /* the point at the plot's zero */
     bool cropped;           /* the plot's axes set the window, and the scene does not widen it */
     halo_plot plot;
 } view;
@@ -34,8 +35,8 @@ static void add_points(const scene *world, view *picture, const double *points, 
     if (!pairs)
         return;
     for (size_t i = 0; i < (size_t)series.count; i++) {
-        pairs[2 * i] = along(picture->right, points + i * stride);
-        pairs[2 * i + 1] = along(picture->up, points + i * stride);
+        pairs[2 * i] = along(picture->right, points + i * stride) - along(picture->right, picture->origin);
+        pairs[2 * i + 1] = along(picture->up, points + i * stride) - along(picture->up, picture->origin);
     }
     series.x = pairs;
     series.y = pairs + 1;
@@ -89,13 +90,10 @@ static void add_scene(const scene *world, view *picture) {
     add_planes(world, picture);
 }
 
-static view from_above(const char *title) {
-    return (view){
-        .right = {0, 1, 0}, .up = {1, 0, 0}, .plot = {.title = title, .x.label = "East (m)", .y.label = "North (m)"}};
-}
-
 static void write_top(const scene *world) {
-    view picture = from_above("From above");
+    view picture = {.right = {0, 1, 0},
+                    .up = {1, 0, 0},
+                    .plot = {.title = "From above", .x.label = "East (m)", .y.label = "North (m)"}};
     add_scene(world, &picture);
     halo_plot_write(&picture.plot, world->report->html);
 }
@@ -142,7 +140,7 @@ static void add_floor(const scene *world, view *picture, char labels[2][48]) {
                (halo_series){NULL, HALO_MARK_FAINT, HALO_COLOUR_SOFT, .count = HALO_COUNT(lines)});
 }
 
-static void write_perspective(const scene *world) {
+static void write_oblique(const scene *world) {
     const double bearing = (runs_north(world) ? -55 : -35) * M_PI / 180; /* in which the camera looks */
     view picture = {.right = {-sin(bearing), cos(bearing), 0},
                     .up = {cos(bearing) * sin(ELEVATION), sin(bearing) * sin(ELEVATION), -cos(ELEVATION)},
@@ -153,23 +151,44 @@ static void write_perspective(const scene *world) {
     halo_plot_write(&picture.plot, world->report->html);
 }
 
-/* Where the subject was furthest from the route, which is beside an obstacle if it went round one. */
+/* False, and `unit` is left alone, if the vector is too short to have a direction. */
+static bool set_direction(double unit[3], const double vector[3]) {
+    const double length = sqrt(along(vector, vector));
+    for (int k = 0; k < 3 && length > 1e-9; k++)
+        unit[k] = vector[k] / length;
+    return length > 1e-9;
+}
+
+/* Where the subject was furthest from the route, which is beside an obstacle if it went round one. The picture's plane
+ * holds the error and the motion, so the gap shows at its true size whether the vehicle went over or round. */
 static void write_close_up(const scene *world) {
     const halo_trace *trace = world->subject;
     const double *worst = trace->values;
     for (size_t i = 1; i < (size_t)trace->rows; i++)
         if (halo_report_error_at(trace->values + i * trace->columns) > halo_report_error_at(worst))
             worst = trace->values + i * trace->columns;
-    const double *center = worst + HALO_TRACE_NEAREST, reach = 1 + 2 * halo_report_error_at(worst);
-    view picture = from_above("From above, close to the largest error");
-    picture.cropped = true;
-    picture.plot.x.low = center[1] - reach;
-    picture.plot.x.high = center[1] + reach;
-    picture.plot.y.low = center[0] - reach;
-    picture.plot.y.high = center[0] + reach;
+    const double *at = worst + HALO_TRACE_POSITION, *before = worst == trace->values ? at : at - trace->columns;
+    const double reach = 2 * (world->report->scenario->vehicle.radius + halo_report_error_at(worst));
+    view picture = {.cropped = true,
+                    .plot = {.title = "Close-up at the largest error",
+                             .x = {"Along the track (m)", -reach, reach},
+                             .y = {"Away from the route (m)", -reach / 2, reach}}};
+    double error[3], motion[3];
+    for (int k = 0; k < 3; k++) {
+        picture.origin[k] = worst[HALO_TRACE_NEAREST + k];
+        error[k] = at[k] - picture.origin[k];
+        motion[k] = at[k] - before[k];
+    }
+    if (!set_direction(picture.up, error))
+        return;
+    const double outward = along(picture.up, motion);
+    for (int k = 0; k < 3; k++)
+        motion[k] -= outward * picture.up[k];
+    if (!set_direction(picture.right, motion))
+        return;
     add_scene(world, &picture);
     add_points(
-        world, &picture, worst + HALO_TRACE_POSITION, 3,
+        world, &picture, at, 3,
         (halo_series){"vehicle", HALO_MARK_DISC, 0, .count = 1, .radius = world->report->scenario->vehicle.radius});
     halo_plot_write(&picture.plot, world->report->html);
 }
@@ -203,6 +222,6 @@ void halo_report_views(halo_report *report) {
     }
     write_top(&world);
     write_side(&world);
-    write_perspective(&world);
+    write_oblique(&world);
     write_close_up(&world);
 }

@@ -19,10 +19,11 @@ static void set_estimate(halo_cell *cell, const halo_entry *entry, halo_metric m
     const int decimals = halo_metrics[metric].decimals;
     if (halo_metrics[metric].column) {
         snprintf(cell->value, sizeof cell->value, "%.0f%%", percent(estimate.mean));
-        snprintf(cell->interval, sizeof cell->interval, "(%.0f-%.0f)", percent(estimate.low), percent(estimate.high));
+        snprintf(cell->interval, sizeof cell->interval, "(%.0f to %.0f)", percent(estimate.low),
+                 percent(estimate.high));
     } else {
         snprintf(cell->value, sizeof cell->value, "%.*f", decimals, estimate.mean);
-        snprintf(cell->interval, sizeof cell->interval, "+/- %.*f", decimals, estimate.high - estimate.mean);
+        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.*f", decimals, estimate.high - estimate.mean);
     }
     if (entry->evaluation.episodes == 1)
         *cell->interval = '\0';

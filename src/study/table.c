@@ -2,9 +2,15 @@
 
 #include "study/html.h"
 
-#include <string.h>
+/* In characters: UTF-8's continuation bytes do not count. */
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; text++)
+        width += (*text & 0xC0) != 0x80;
+    return width;
+}
 
-static int wider(int width, const char *text) { return (int)strlen(text) > width ? (int)strlen(text) : width; }
+static int wider(int width, const char *text) { return width_of(text) > width ? width_of(text) : width; }
 
 void halo_table_write_text(const halo_table *table, halo_text *text) {
     int value_width[HALO_TABLE_COLUMNS] = {0}, interval_width[HALO_TABLE_COLUMNS] = {0};
@@ -17,12 +23,11 @@ void halo_table_write_text(const halo_table *table, halo_text *text) {
         int gap = 0; /* spaces owed, which a line's end does not get */
         for (int column = 0; column < table->columns; column++) {
             const halo_cell *cell = &table->cells[row][column];
-            const int padding = value_width[column] - (int)strlen(cell->value);
+            const int padding = value_width[column] - width_of(cell->value);
             const bool label = column < table->label_columns;
             halo_text_printf(text, "%*s%s%s%s", gap + (label ? 0 : padding), "", cell->value,
                              *cell->interval ? " " : "", cell->interval);
-            gap = (label ? padding : 0) + interval_width[column] - (int)strlen(cell->interval) +
-                  (*cell->interval ? 2 : 3);
+            gap = (label ? padding : 0) + interval_width[column] - width_of(cell->interval) + (*cell->interval ? 2 : 3);
         }
         halo_text_add(text, "\n");
     }

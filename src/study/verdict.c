@@ -24,7 +24,8 @@ static void add_score(halo_text *text, const halo_entry *entry) {
         halo_text_printf(text, "%s the goal in one episode", goals ? "reached" : "missed");
     else
         halo_text_printf(text, "reached the goal in %d of %d episodes", goals, episodes);
-    halo_text_printf(text, ", with a mean error of %.3f m at %.2f m/s.", mean_of(entry, HALO_METRIC_MEAN_ERROR),
+    const double error = mean_of(entry, HALO_METRIC_MEAN_ERROR);
+    halo_text_printf(text, ", with a mean error of %.*f m at %.2f m/s.", error < 0.01 ? 4 : 3, error,
                      mean_of(entry, HALO_METRIC_SPEED));
 }
 

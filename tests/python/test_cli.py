@@ -52,7 +52,7 @@ def test_help_names_only_options_that_the_manual_has(halocline, root, command):
         ([*SIMULATE, "--threads", "1.5"], '--threads is "1.5"'),
         ([*SIMULATE, "--episodes", "0"], "episodes"),
         ([*SIMULATE, "--seed", "many"], "seed"),
-        ([*SIMULATE, "--set", "sped=1"], "speed"),
+        ([*SIMULATE, "--set", "speeed=1"], "did you mean speed"),
         ([*SIMULATE, "--set", "train.clip=0.1"], "train.clip"),
         ([*SIMULATE, "--route", "missing.csv"], "missing.csv"),
         (["train", "track", "--controller", "pid"], "train does not take --controller"),

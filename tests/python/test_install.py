@@ -1,5 +1,6 @@
 """An installed copy, as a C programmer meets it."""
 
+import json
 import os
 import re
 import subprocess
@@ -36,5 +37,5 @@ def test_the_example_builds_with_pkg_config_and_agrees_with_the_program(prefix, 
         for name, goals, error in re.findall(r"(\w+) +goal rate (\S+) +mean error (\S+)", text)
     }
     assert scores["spring"][0] == 1
-    table = output(prefix / "bin/halocline", "simulate", "track", "--controller", "pid", "--out", tmp_path / "run")
-    assert f"mean error of {scores['pid'][1]} m" in table
+    output(prefix / "bin/halocline", "simulate", "track", "--controller", "pid", "--out", tmp_path / "run")
+    assert f"{json.loads((tmp_path / 'run/metrics.json').read_text())['mean_error']:.4f}" == scores["pid"][1]

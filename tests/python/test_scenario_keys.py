@@ -9,13 +9,13 @@ SETTINGS = {
     "random route": """
         base: track-obstacles
         episodes: 2
-        route: {length: 16}
+        route: {length: 10}
         current: {swing: 0.1}
         obstacles: {at: [0.6]}
     """,
     "drawn route": """
         base: track-calm
-        route: {points: [[0, 0, 5], [6, 0, 5], [6, 5, 6]]}
+        route: {points: [[0, 0, 5], [4, 0, 5], [4, 2, 6]]}
     """,
 }
 CONTROLLERS = {"mpc": "mpc", "mpc_nominal": "mpc-nominal"}
@@ -63,15 +63,15 @@ def test_every_key_changes_the_result_or_is_refused(halocline, tmp_path):
             group = key.split(".")[0]
             if key in LABELS or group in ("vehicle", "train", "reward"):
                 continue
-            controller = CONTROLLERS.get(group, "pid")
+            controller = "mpc" if key == "obstacles.range" else CONTROLLERS.get(group, "pid")  # pid is blind
             changed = outcome(controller, "--set", f"{key}={json.dumps(VALUES.get(key) or nudged(value))}")
             keys.add(key)
             if changed == usual[controller]:
                 ignored.append(f"{key} on a {case}")
             elif changed:
                 effective.add(key)
-    assert ignored == []
-    assert keys - effective == set()
+    assert not ignored, "\n".join(ignored)
+    assert not keys - effective, "always refused"
     assert len(keys) > 50
 
 

@@ -54,7 +54,7 @@ def test_a_run_prints_a_table_and_tells_where_its_report_is(halocline, tmp_path)
     assert done.stderr == f"Report: runs/{folder.name}/report.html\n"
     metrics = json.loads((folder / "metrics.json").read_text())
     assert f"pid reached the goal in {metrics['endings']['goal']} of 50 episodes" in done.stdout
-    assert re.search(rf"^Mean error \(m\) +{metrics['mean_error']:.4f} \+/- ", done.stdout, re.MULTILINE)
+    assert re.search(rf"^Mean error \(m\) +{metrics['mean_error']:.4f} ± ", done.stdout, re.MULTILINE)
 
 
 def test_metrics_summarise_the_episodes(halocline, tmp_path):
