@@ -26,8 +26,8 @@ static void decide(const halo_scenario *scenario, const halo_measurement *now, d
 
     const double load[6] = {
         100 * (forward - now->velocity[0]),   100 * (starboard - now->velocity[1]),
-        100 * (wanted[2] - now->velocity[2]), -10 * roll - 2 * now->velocity[3],
-        -10 * pitch - 2 * now->velocity[4],   10 * remainder(target.heading - yaw, TURN) - 3 * now->velocity[5],
+        100 * (wanted[2] - now->velocity[2]), -20 * roll - 3 * now->velocity[3],
+        -20 * pitch - 3 * now->velocity[4],   20 * remainder(target.heading - yaw, TURN) - 3 * now->velocity[5],
     };
     halo_scenario_allocate(scenario, load, commands);
 }

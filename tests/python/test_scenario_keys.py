@@ -24,9 +24,10 @@ LABELS = {"name", "description", "vehicle.name", "vehicle.description"}
 VALUES = {
     "precision": "float64",
     "route.points": [[0, 0, 5], [7, 0, 5]],
+    "route.corner_tolerance": 0.02,
     "obstacles.range": 0.5,
-    "obstacles.spheres": [{"center": [3, 3, 0], "radius": 2}],
-    "obstacles.planes": [{"point": [0, 0, 12], "normal": [0, 0, -1]}],
+    "obstacles.spheres": [{"center": [0, 0, 0], "radius": 2}],
+    "obstacles.planes": [{"point": [0, 0, 0.1], "normal": [0, 0, -1]}],
     "limits.off_route": 0.002,
     "limits.yaw_error_deg": 0.01,
     "limits.time": 3,

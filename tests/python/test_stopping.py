@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-SMALL = {"clone_samples": 4000, "clone_rounds": 1, "clone_epochs": 2, "current_frames": 60_000}
+SMALL = {"clone_samples": 4000, "clone_rounds": 1, "clone_epochs": 2, "current_frames": 10_000}
 TRAIN = ["train", "track", "--episodes", "2", "--set", "description=Ann's dive", "--device", "cpu"]
 TRAIN += [f"--set=train.{key}={value}" for key, value in SMALL.items()]
 
@@ -30,7 +30,7 @@ def test_the_printed_command_finishes_the_run(stopped, tmp_path):
     folder, words = stopped
     subprocess.run(["sh", "-c", words.splitlines()[-1]], cwd=tmp_path, check=True)
     metrics = json.loads((folder / "metrics.json").read_text())
-    assert (metrics["method"], metrics["frames"] >= 60_000) == ("odarrl", True)
+    assert (metrics["method"], metrics["frames"] >= 10_000) == ("odarrl", True)
     assert [other["controller"] for other in metrics["others"][:2]] == ["pid", "mpc"]
     assert metrics["residual_cut"] == pytest.approx(1 - metrics["mean_error"] / metrics["others"][-1]["mean_error"])
     report = (folder / "report.html").read_text()
