@@ -28,7 +28,8 @@ static const struct {
 };
 
 /* Columns that are for people, between spaces. */
-static const char labels[] = "  name id index label note notes comment comments description waypoint wp point no ";
+static const char labels[] =
+    "  name id index label note notes remark remarks comment comments description waypoint wp point no ";
 
 static bool is_listed(const char *list, const char *word) {
     char padded[HALO_CSV_CELL + 2];
@@ -108,11 +109,11 @@ static halo_status consider_rows(halo_csv_rows *rows, char delimiter, const halo
 static halo_status skip_column(const char *path, const halo_csv_format *format, const halo_csv_header *header,
                                int index, halo_message *message) {
     const title split = split_title(header->title[index]);
-    if (is_listed(labels, split.name))
-        return HALO_OK;
-    if (!format->notes)
+    if (format->series && split.name[0] == format->series && split.name[1] >= '0' && split.name[1] <= '9')
         return halo_refuse(message, "%s:%d: the column \"%s\" is not known; remove it, or name it as in %s", path,
                            header->line, header->title[index], format->example);
+    if (!format->notes || is_listed(labels, split.name))
+        return HALO_OK;
     halo_suggestion suggestion = {.typed = split.name};
     for (int i = 0; i < format->column_count; i++)
         halo_suggest(&suggestion, format->columns[i].name);

@@ -97,7 +97,19 @@ static halo_status read_cell(reader *r, int index, double *values) {
     return HALO_OK;
 }
 
+static bool has_number(const halo_csv_rows *rows) {
+    for (int i = 0; i < rows->count; i++)
+        if (parse_cell(rows->cells[i], &(double){0}))
+            return true;
+    return false;
+}
+
 static halo_status read_row(reader *r) {
+    if (!has_number(&r->rows))
+        return refuse_row(r,
+                          "the row that starts \"%s\" has no numbers; remove it, or start it with #. Units go in the "
+                          "header, as in \"depth (m)\"",
+                          r->rows.cells[0]);
     if (r->rows.count > r->header.count)
         return refuse_row(r, "%d cells, but the header has %d; %s", r->rows.count, r->header.count,
                           r->header.delimiter == ',' ? "with commas between columns, write decimals with a point"

@@ -22,7 +22,8 @@ typedef struct {
     const halo_column *columns;
     int column_count, max_rows;
     const char *example; /* a header, for messages */
-    halo_notes *notes;   /* takes a note of each unknown column; if NULL, they are refused */
+    halo_notes *notes;   /* takes a note of each unknown column; may be NULL */
+    char series;         /* an unknown column that is this letter and a number is refused; may be 0 */
 } halo_csv_format;
 
 typedef struct {

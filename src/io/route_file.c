@@ -50,8 +50,8 @@ static halo_status read_points(const char *path, const halo_table *table, halo_s
 }
 
 halo_status halo_route_file_read(const char *path, halo_scenario *scenario, halo_message *message) {
-    const halo_csv_format format = {columns, HALO_COUNT(columns), HALO_MAX_WAYPOINTS, "north,east,down (in metres)",
-                                    &scenario->notes};
+    const halo_csv_format format = {
+        columns, HALO_COUNT(columns), HALO_MAX_WAYPOINTS, "north,east,down (in metres)", &scenario->notes, 0};
     halo_table table;
     halo_status status = halo_csv_read(path, &format, &table, message);
     if (status == HALO_OK)

@@ -45,9 +45,11 @@ static halo_status next_event(reader *r) {
             line += r->text[i] == '\n';
         return refuse_line(r, line, r->parser.problem, "this must be YAML text, saved as UTF-8");
     }
-    char advice[200] = "check the YAML: indent with spaces, and put a space after each colon";
+    char advice[200] = "check the YAML: it needs plain spaces (no tabs or no-break spaces) to indent and after each "
+                       "colon, and quotes around text with : or `";
     if (r->parser.context && r->parser.context_mark.line != r->parser.problem_mark.line)
-        snprintf(advice, sizeof advice, "check the YAML's indents (spaces, not tabs), colons and brackets from line %d",
+        snprintf(advice, sizeof advice,
+                 "check the YAML's indents (plain spaces, not tabs), colons and brackets from line %d",
                  (int)r->parser.context_mark.line + 1);
     return refuse_line(r, (int)r->parser.problem_mark.line + 1, r->parser.problem, advice);
 }

@@ -55,6 +55,7 @@ TEST(what_could_be_misread_is_refused_with_its_line) {
         {"lat,lon,depth\n60,5,2\n", "route.csv:1: the header lacks the column north"},
         {"north,east,down\n", "route.csv:1: no rows follow"},
         {"north,east,down\n0,0,2\n", "route.csv:2: the route has one point"},
+        {"north,east,down\nm,m,m\n0,0,2\n", "route.csv:2: the row that starts \"m\" has no numbers"},
         {"north,east,down,depth\n", "\"down\" and \"depth\" give the same thing"},
         {"north,east,depth (fathoms)\n", "the unit \"fathoms\""},
         {"1,1,1\nnorth,east,down\n0,0,2\n9,0,2\n", "route.csv:1: numbers come before the header on line 2"},

@@ -62,7 +62,8 @@ TEST(commands_are_held_between_irregular_clock_times) {
 TEST(denser_water_floats_the_vehicle) {
     const char *vehicle = sled();
     double rows[2][COLUMNS];
-    replay(vehicle, scratch_file("c.csv", "t,u1\n0,0\n30,0\n"), &(halo_replay_options){.water_density = 1025}, rows, 2);
+    replay(vehicle, scratch_file("c.csv", "Time (s),u1,pilot\n0,0,Kim\n30,0,Kim\n"),
+           &(halo_replay_options){.water_density = 1025}, rows, 2);
     assert_near(rows[1][9], -25 * 0.01 * 9.81 / 20, 1e-8);
 }
 
