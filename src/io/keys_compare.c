@@ -18,6 +18,8 @@ const void *halo_key_item(const halo_key *list, const void *owner, int index) {
     return items + index * list->item_size;
 }
 
+bool halo_key_is_inert(const halo_key *key, const void *scenario) { return key->inert && key->inert(scenario); }
+
 static bool all_same(const halo_key *keys, const void *first, const void *second) {
     while (keys->name && halo_key_is_same(keys, first, second))
         keys++;

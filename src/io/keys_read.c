@@ -317,7 +317,7 @@ static halo_status check_effect(const halo_key *keys, const halo_node *mapping, 
             HALO_TRY(check_effect(key->members, node, scenario, defaults, at, why, message));
         else if (!node || !why || halo_key_is_same(key, scenario + offset, defaults + offset))
             continue;
-        else if (node->source->origin == HALO_FROM_STOCK)
+        else if (node->source->origin == HALO_FROM_STOCK || node->source->origin == HALO_FROM_TEXT)
             memcpy(scenario + at, defaults + at, key->size);
         else
             return halo_node_refuse(node, message, "can have no effect, since %s; remove it", why);

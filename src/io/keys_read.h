@@ -13,8 +13,8 @@ halo_status halo_keys_set_defaults(const halo_key *keys, void *owner, halo_messa
 halo_status halo_keys_read(const halo_key *keys, const halo_node *mapping, void *owner, halo_arena *arena,
                            halo_message *message);
 
-/* Refuses a key that the user has moved from its default although it cannot act. One that a stock file moved goes back
- * to its default. */
+/* Refuses a key that the user has moved from its default although it cannot act. One that a stock file or stored text
+ * moved goes back to its default. */
 halo_status halo_keys_check_effect(const halo_key *keys, const halo_node *mapping, void *scenario, const void *defaults,
                                    halo_message *message);
 

@@ -142,7 +142,7 @@ static void write_comment(const halo_key *key, bool given, int column, halo_text
 
 void halo_key_write(const halo_key *key, const void *owner, halo_yaml_style style, halo_text *yaml) {
     const bool is_group = key->type == HALO_KEY_GROUP, given = has_value(key, owner);
-    if (!given && (!style.comments || !key->otherwise))
+    if ((!given && (!style.comments || !key->otherwise)) || (style.scenario && halo_key_is_inert(key, style.scenario)))
         return;
     const bool muted = !given || (style.defaults && !is_group && halo_key_is_same(key, owner, style.defaults));
     const int parts = muted ? 0 : part_count(key, owner);

@@ -9,6 +9,7 @@ typedef struct {
     int depth;            /* of indentation */
     bool comments;        /* each key's help and unit */
     const void *defaults; /* if given, an owner with the defaults; keys that have theirs are commented out */
+    const void *scenario; /* if given, keys that cannot act in it are left out */
 } halo_yaml_style;
 
 /* The key's lines. One without a value is left out, or shown as a comment. */

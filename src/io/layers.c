@@ -67,20 +67,21 @@ static halo_status parse_stock(const loader *l, const halo_stock_file *stock, ha
     return parse_document(l, stock->name, HALO_FROM_STOCK, stock->yaml, strlen(stock->yaml), document);
 }
 
-static halo_status refuse_name(const loader *l, const char *kind, const halo_node *name, const char *path) {
+static void blame_name(const loader *l, const char *kind, const halo_node *name, const char *path) {
     halo_suggestion suggestion = {.typed = name->text};
     for (const halo_stock_file *stock = halo_stock_files; stock->name; stock++)
         if (strcmp(stock->kind, kind) == 0)
             halo_suggest(&suggestion, stock->name);
     char problem[600];
-    if (halo_stock_find("vehicle", name->text) && name->source->origin == HALO_FROM_ARGUMENT)
-        return halo_refuse(l->message, "%s is a vehicle; name a scenario, such as track, and add --vehicle %s", path,
-                           path);
     snprintf(problem, sizeof problem, "%.400s is neither a file nor a stock %s; the nearest stock %s is %s", path, kind,
              kind, suggestion.nearest);
-    if (name->source->origin == HALO_FROM_ARGUMENT)
-        return halo_refuse(l->message, "%s", problem);
-    return halo_node_refuse(name, l->message, "is not found: %s", problem);
+    if (name->source->origin != HALO_FROM_ARGUMENT)
+        halo_node_blame(name, l->message, "is not found: %s", problem);
+    else if (halo_stock_find("vehicle", name->text))
+        halo_message_set(l->message, "%s is a vehicle; name a scenario, such as track, and add --vehicle %s", path,
+                         path);
+    else
+        halo_message_set(l->message, "%s", problem);
 }
 
 /* Opens the stock file, or else the user's file, that the scalar names. */
@@ -92,8 +93,10 @@ static halo_status open_document(const loader *l, const char *kind, const halo_n
     }
     halo_path path;
     HALO_TRY(resolve(name, &path, l->message));
-    if (!halo_file_exists(path.text))
-        return refuse_name(l, kind, name, path.text);
+    if (!halo_file_exists(path.text)) {
+        blame_name(l, kind, name, path.text);
+        return HALO_BAD_INPUT;
+    }
     halo_text yaml;
     HALO_TRY(halo_file_read(path.text, HALO_YAML_MAX_BYTES, &yaml, l->message));
     const halo_status status = parse_document(l, path.text, HALO_FROM_FILE, yaml.data, yaml.size, document);
@@ -274,8 +277,10 @@ halo_status halo_layers_scenario(halo_forest *forest, const char *name, const ch
                                  const halo_scenario_changes *changes, halo_node **tree, halo_message *message) {
     const loader l = {forest, message};
     halo_node *document = NULL;
-    HALO_TRY(yaml ? parse_document(&l, name, HALO_FROM_TEXT, yaml, strlen(yaml), &document)
-                  : open_argument(&l, "scenario", name, &document));
+    if (yaml)
+        HALO_TRY(parse_document(&l, name, HALO_FROM_TEXT, yaml, strlen(yaml), &document));
+    else
+        HALO_TRY(open_argument(&l, "scenario", name, &document));
     if (halo_node_find(document, "thrusters"))
         return halo_node_refuse(document, message,
                                 "is a vehicle, not a scenario; name a scenario, and give this file "

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 void halo_scenario_write(const halo_scenario *scenario, halo_text *yaml) {
-    halo_keys_write(halo_scenario_keys, scenario, (halo_yaml_style){0}, yaml);
+    halo_keys_write(halo_scenario_keys, scenario, (halo_yaml_style){.scenario = scenario}, yaml);
 }
 
 halo_status halo_scenario_write_commented(const halo_scenario *scenario, halo_text *yaml, halo_message *message) {
@@ -39,26 +39,31 @@ static void describe(const halo_key *key, const void *owner, char *text, size_t 
     halo_text_free(&value);
 }
 
-/* Passes over `*skip` differences, and describes the next. */
-static bool find_difference(const halo_key *keys, const char *first, const char *second, const char *prefix, int *skip,
-                            halo_difference *difference) {
+typedef struct {
+    const halo_scenario *first, *second;
+    int skip; /* differences to pass over */
+} search;
+
+static bool find_difference(const halo_key *keys, const char *first, const char *second, const char *prefix,
+                            search *among, halo_difference *difference) {
     for (const halo_key *key = keys; key->name; key++) {
-        if (key->type == HALO_KEY_TEXT || halo_key_is_same(key, first, second))
+        if (key->type == HALO_KEY_TEXT || halo_key_is_inert(key, among->first) ||
+            halo_key_is_inert(key, among->second) || halo_key_is_same(key, first, second))
             continue;
         char path[sizeof difference->key];
         if (key->type == HALO_KEY_GROUP) {
             snprintf(path, sizeof path, "%.40s%.40s.", prefix, key->name);
-            if (find_difference(key->members, first + key->offset, second + key->offset, path, skip, difference))
+            if (find_difference(key->members, first + key->offset, second + key->offset, path, among, difference))
                 return true;
             continue;
         }
-        if ((*skip)-- > 0)
+        if (among->skip-- > 0)
             continue;
         const bool paired = key->members && halo_key_item_count(key, first) == halo_key_item_count(key, second);
         for (int i = 0; paired && i < halo_key_item_count(key, first); i++) {
             snprintf(path, sizeof path, "%.40s%.40s.%d.", prefix, key->name, i + 1);
             if (find_difference(key->members, halo_key_item(key, first, i), halo_key_item(key, second, i), path,
-                                &(int){0}, difference))
+                                &(search){among->first, among->second, 0}, difference))
                 return true;
         }
         snprintf(difference->key, sizeof difference->key, "%.50s%.40s", prefix, key->name);
@@ -71,5 +76,6 @@ static bool find_difference(const halo_key *keys, const char *first, const char 
 
 bool halo_scenario_difference(const halo_scenario *first, const halo_scenario *second, int index,
                               halo_difference *difference) {
-    return find_difference(halo_scenario_keys, (const char *)first, (const char *)second, "", &index, difference);
+    return find_difference(halo_scenario_keys, (const char *)first, (const char *)second, "",
+                           &(search){first, second, index}, difference);
 }

@@ -51,7 +51,7 @@ static const char *sled(void) {
 
 TEST(commands_are_held_between_irregular_clock_times) {
     const char *vehicle = sled();
-    double rows[4][COLUMNS];
+    double rows[4][COLUMNS] = {{0}};
     const char *commands = scratch_file("c.csv", "t,u1\n1700000000,1\n1700000000.003,1\n1700000001.25,0\n1700000003,0");
     assert_int_equal(replay(vehicle, commands, NULL, rows, 4), 4);
     assert_near(rows[1][0], 1700000000.003, 0);
@@ -61,7 +61,7 @@ TEST(commands_are_held_between_irregular_clock_times) {
 
 TEST(denser_water_floats_the_vehicle) {
     const char *vehicle = sled();
-    double rows[2][COLUMNS];
+    double rows[2][COLUMNS] = {{0}};
     replay(vehicle, scratch_file("c.csv", "Time (s),u1,pilot\n0,0,Kim\n30,0,Kim\n"),
            &(halo_replay_options){.water_density = 1025}, rows, 2);
     assert_near(rows[1][9], -25 * 0.01 * 9.81 / 20, 1e-8);

@@ -112,6 +112,21 @@ TEST(a_resolved_scenario_reads_back_exactly) {
     assert_refused(halo_scenario_parse("text", "vehicle: cases/lopsided.yaml", &copy, &message), "must stand alone");
 }
 
+TEST(keys_that_cannot_act_are_not_stored_or_compared) {
+    assert_ok(load("track", NULL));
+    s->current.speed[0] = s->current.speed[1] = 0;
+    halo_text yaml = {0};
+    halo_scenario_write(s, &yaml);
+    assert_null(strstr(yaml.data, "dip_deg"));
+    halo_scenario *copy = NULL;
+    assert_ok(halo_scenario_load(scratch_file("resolved.yaml", yaml.data), NULL, &copy, &message));
+    halo_text_free(&yaml);
+    assert_same_and_free(copy);
+    assert_ok(halo_scenario_parse("stored", "base: track-calm\ncurrent: {dip_deg: 5}", &copy, &message));
+    assert_near(copy->current.dip_deg[0], 0, 0);
+    halo_scenario_free(copy);
+}
+
 TEST(what_show_prints_loads_as_the_stock_scenario) {
     halo_stock_item item;
     int scenarios = 0;
@@ -205,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_users_route_lifts_the_stock_time_limit),
         cmocka_unit_test(one_episode_is_enough_when_nothing_is_random),
         cmocka_unit_test(a_resolved_scenario_reads_back_exactly),
+        cmocka_unit_test(keys_that_cannot_act_are_not_stored_or_compared),
         cmocka_unit_test(what_show_prints_loads_as_the_stock_scenario),
         cmocka_unit_test(differences_are_named_with_both_values),
         cmocka_unit_test(bad_settings_are_refused),
