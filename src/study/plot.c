@@ -219,9 +219,10 @@ static void write_path(const frame *area, const halo_series *series, halo_text *
     halo_text_printf(svg, " transform=\"scale(%g)\" d=\"", 1.0 / HALO_PEN_UNITS);
     double x, y;
     for (int i = 0; i < series->count; i++) {
-        if (point_at(area, series, i, &x, &y))
+        const bool shown = point_at(area, series, i, &x, &y);
+        if (shown)
             halo_pen_to(&pen, (halo_pixel){place(&area->x, x), place(&area->y, y)});
-        if ((i + 1) % stroke_points == 0)
+        if (!shown || (i + 1) % stroke_points == 0)
             halo_pen_lift(&pen);
     }
     halo_text_add(svg, "\"/>\n");
@@ -242,11 +243,19 @@ static void write_series(const frame *area, const halo_series *series, halo_text
     }
 }
 
-static void write_legend(const halo_plot *plot, halo_text *html) {
+static bool has_point(const frame *area, const halo_series *series) {
+    double x, y;
+    for (int i = 0; i < series->count; i++)
+        if (point_at(area, series, i, &x, &y))
+            return true;
+    return false;
+}
+
+static void write_legend(const halo_plot *plot, const frame *area, halo_text *html) {
     halo_text_add(html, "<span class=\"legend\">");
     for (int i = 0; i < plot->series_count; i++) {
         const halo_series *series = &plot->series[i];
-        if (!series->name || series->mark == HALO_MARK_TEXT)
+        if (!series->name || series->mark == HALO_MARK_TEXT || !has_point(area, series))
             continue;
         halo_text_add(html, "<span><svg>");
         open_mark(series, html);
@@ -266,7 +275,7 @@ void halo_plot_write(const halo_plot *plot, halo_text *html) {
         return;
     halo_text_add(html, "<figure><figcaption>");
     halo_html_text(html, plot->title);
-    write_legend(plot, html);
+    write_legend(plot, &area, html);
     halo_text_printf(html, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", area.width,
                      area.height);
     halo_html_text(html, plot->title);

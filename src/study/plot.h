@@ -20,7 +20,7 @@ typedef enum {
 /* Colours from 0 tell series apart. */
 enum { HALO_COLOUR_INK = -1, HALO_COLOUR_SOFT = -2, HALO_COLOUR_HAZARD = -3 };
 
-/* Points that are not finite are passed over. */
+/* A point that is not finite leaves a gap. A series with no point to show stays out of the legend. */
 typedef struct {
     const char *name; /* in the legend; may be NULL */
     halo_mark mark;

@@ -43,7 +43,8 @@ static void write_table(const halo_report *report, const halo_table *table) {
         halo_text_printf(html, "Means over %d episodes, with 95%% confidence intervals. ",
                          subject->evaluation.episodes);
     if (report->rival_count > 1)
-        halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others. ");
+        halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others, and "
+                            "did not fail more often. ");
     halo_text_add(html, "Error is the distance to the nearest point of the route");
     if (isfinite(halo_least_clearance(subject)))
         halo_text_add(html, ", detours round obstacles included. The least clearance is that of the worst episode");

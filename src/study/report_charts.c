@@ -106,7 +106,7 @@ void halo_report_spread(halo_report *report) {
     write_spread(report, "Largest error of an episode", HALO_METRIC_MAX_ERROR);
 }
 
-/* One column of one stage's rows, against frames or else against the row's number. Unnamed if it has no values. */
+/* One column of one stage's rows, against frames or else against the row's number. */
 static halo_series stage_line(halo_report *report, int stage, int column, bool against_frames, const char *name,
                               int colour) {
     const halo_curve *curve = &report->results->curve;
@@ -122,14 +122,14 @@ static halo_series stage_line(halo_report *report, int stage, int column, bool a
             pairs[2 * count++ + 1] = row[column];
         }
     }
-    halo_series line = line_through(pairs, (int)count, count ? name : NULL, colour);
+    halo_series line = line_through(pairs, (int)count, name, colour);
     line.mark = count == 1 ? HALO_MARK_DOTS : HALO_MARK_LINE;
     return line;
 }
 
 static void write_reinforcement(halo_report *report, const char *title, halo_axis y, int column) {
     halo_plot plot = {.title = title, .x.label = "Frames", .y = y};
-    halo_plot_add(&plot, stage_line(report, 2, column, true, "Stage II: currents", 4));
+    halo_plot_add(&plot, stage_line(report, 2, column, true, "Stage II: currents", 5));
     halo_plot_add(&plot, stage_line(report, 3, column, true, "Stage III: obstacles", 0));
     halo_plot_write(&plot, report->html);
 }

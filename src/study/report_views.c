@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     double right[3], up[3]; /* the world's directions along the plot's x and y */
     double origin[3];       /* the point at the plot's zero */
-    bool cropped;           /* the plot's axes set the window, and the scene does not widen it */
+    double range;           /* if not 0: only what is this near the origin shows, and the plot's axes set the window */
     halo_plot plot;
 } view;
 
@@ -35,13 +35,17 @@ static void add_points(const scene *world, view *picture, const double *points, 
     if (!pairs)
         return;
     for (size_t i = 0; i < (size_t)series.count; i++) {
-        pairs[2 * i] = along(picture->right, points + i * stride) - along(picture->right, picture->origin);
-        pairs[2 * i + 1] = along(picture->up, points + i * stride) - along(picture->up, picture->origin);
+        const double *point = points + i * stride, *origin = picture->origin;
+        const double offset[3] = {point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]};
+        const bool hidden =
+            picture->range > 0 && !series.backdrop && sqrt(along(offset, offset)) > picture->range + series.radius;
+        pairs[2 * i] = hidden ? NAN : along(picture->right, offset);
+        pairs[2 * i + 1] = along(picture->up, offset);
     }
     series.x = pairs;
     series.y = pairs + 1;
     series.stride = 2;
-    series.backdrop |= picture->cropped;
+    series.backdrop |= picture->range > 0;
     halo_plot_add(&picture->plot, series);
 }
 
@@ -69,6 +73,21 @@ static void add_planes(const scene *world, view *picture) {
     }
 }
 
+/* Marks where each track ended, unless that was the goal. */
+static void add_failures(const scene *world, view *picture) {
+    const char *name = "failed";
+    for (int i = 0; i < world->report->rival_count; i++) {
+        const halo_evaluation *evaluation = &world->report->rivals[i]->evaluation;
+        if (evaluation->scores[0].ending == HALO_END_GOAL)
+            continue;
+        const double *last =
+            evaluation->trace.values + (size_t)(evaluation->trace.rows - 1) * evaluation->trace.columns;
+        add_points(world, picture, last + HALO_TRACE_POSITION, 3,
+                   (halo_series){name, HALO_MARK_DOTS, HALO_COLOUR_HAZARD, .count = 1});
+        name = NULL;
+    }
+}
+
 static void add_scene(const scene *world, view *picture) {
     const halo_report *report = world->report;
     picture->plot.height = VIEW_HEIGHT;
@@ -81,6 +100,7 @@ static void add_scene(const scene *world, view *picture) {
         add_points(world, picture, trace->values + HALO_TRACE_POSITION, trace->columns,
                    (halo_series){report->rivals[i]->controller, HALO_MARK_LINE, i, .count = trace->rows});
     }
+    add_failures(world, picture);
     for (int i = 0; i < world->subject->sphere_count; i++) {
         const halo_sphere *sphere = &world->subject->spheres[i];
         add_points(world, picture, sphere->center, 3,
@@ -169,7 +189,7 @@ static void write_close_up(const scene *world) {
             worst = trace->values + i * trace->columns;
     const double *at = worst + HALO_TRACE_POSITION, *before = worst == trace->values ? at : at - trace->columns;
     const double reach = 2 * (world->report->scenario->vehicle.radius + halo_report_error_at(worst));
-    view picture = {.cropped = true,
+    view picture = {.range = 2 * reach,
                     .plot = {.title = "Close-up at the largest error",
                              .x = {"Along the track (m)", -reach, reach},
                              .y = {"Away from the route (m)", -reach / 2, reach}}};

@@ -29,11 +29,19 @@ static void set_estimate(halo_cell *cell, const halo_entry *entry, halo_metric m
         *cell->interval = '\0';
 }
 
-static bool beats_all(const halo_entry *const *entries, int count, int which, halo_metric metric) {
+static bool fails_more_than_another(const halo_entry *const *entries, int count, int which) {
+    for (int i = 0; i < count; i++)
+        if (halo_metric_compare(entries[which], entries[i], HALO_METRIC_GOAL) < 0)
+            return true;
+    return false;
+}
+
+/* Failing early saves error and energy, so a controller that fails more often is never marked as the best. */
+static bool is_best(const halo_entry *const *entries, int count, int which, halo_metric metric) {
     for (int i = 0; i < count; i++)
         if (i != which && halo_metric_compare(entries[which], entries[i], metric) <= 0)
             return false;
-    return count > 1;
+    return count > 1 && !fails_more_than_another(entries, count, which);
 }
 
 static void tabulate_rivals(const halo_entry *const *entries, int count, halo_table *table) {
@@ -50,7 +58,7 @@ static void tabulate_rivals(const halo_entry *const *entries, int count, halo_ta
         set_text(&row[0], halo_metrics[metric].label);
         for (int i = 0; i < count; i++) {
             set_estimate(&row[1 + i], entries[i], metric);
-            row[1 + i].best = beats_all(entries, count, i, metric);
+            row[1 + i].best = is_best(entries, count, i, metric);
         }
     }
     if (!obstacles)

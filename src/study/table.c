@@ -2,6 +2,8 @@
 
 #include "study/html.h"
 
+enum { COLUMN_GAP = 3 };
+
 /* In characters: UTF-8's continuation bytes do not count. */
 static int width_of(const char *text) {
     int width = 0;
@@ -12,22 +14,28 @@ static int width_of(const char *text) {
 
 static int wider(int width, const char *text) { return width_of(text) > width ? width_of(text) : width; }
 
+/* Words and headings start at their column's left; numbers are aligned at their right. */
 void halo_table_write_text(const halo_table *table, halo_text *text) {
-    int value_width[HALO_TABLE_COLUMNS] = {0}, interval_width[HALO_TABLE_COLUMNS] = {0};
-    for (int row = 0; row < table->rows; row++)
-        for (int column = 0; column < table->columns; column++) {
+    int value_width[HALO_TABLE_COLUMNS] = {0}, width[HALO_TABLE_COLUMNS] = {0};
+    for (int column = 0; column < table->columns; column++) {
+        int interval_width = 0;
+        for (int row = 1; row < table->rows; row++) {
             value_width[column] = wider(value_width[column], table->cells[row][column].value);
-            interval_width[column] = wider(interval_width[column], table->cells[row][column].interval);
+            interval_width = wider(interval_width, table->cells[row][column].interval);
         }
+        width[column] =
+            wider(value_width[column] + (interval_width ? 1 + interval_width : 0), table->cells[0][column].value);
+    }
     for (int row = 0; row < table->rows; row++) {
         int gap = 0; /* spaces owed, which a line's end does not get */
         for (int column = 0; column < table->columns; column++) {
             const halo_cell *cell = &table->cells[row][column];
-            const int padding = value_width[column] - width_of(cell->value);
-            const bool label = column < table->label_columns;
-            halo_text_printf(text, "%*s%s%s%s", gap + (label ? 0 : padding), "", cell->value,
-                             *cell->interval ? " " : "", cell->interval);
-            gap = (label ? padding : 0) + interval_width[column] - width_of(cell->interval) + (*cell->interval ? 2 : 3);
+            const int indent =
+                row == 0 || column < table->label_columns ? 0 : value_width[column] - width_of(cell->value);
+            const char *space = *cell->interval ? " " : "";
+            halo_text_printf(text, "%*s%s%s%s", gap + indent, "", cell->value, space, cell->interval);
+            gap = COLUMN_GAP + width[column] - indent - width_of(cell->value) - width_of(space) -
+                  width_of(cell->interval);
         }
         halo_text_add(text, "\n");
     }

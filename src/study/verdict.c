@@ -70,19 +70,19 @@ static void judge_speed(const halo_entry *subject, const halo_scenario *scenario
     conclude(verdict, &text, true);
 }
 
+/* Reaching the goal comes first: an episode that ends early has had less time to gather error. */
 static void judge_rival(const halo_entry *subject, const halo_entry *rival, halo_verdict *verdict) {
-    const int error = halo_metric_compare(rival, subject, HALO_METRIC_MEAN_ERROR);
     const int goals = halo_metric_compare(rival, subject, HALO_METRIC_GOAL);
-    const char *standing = "showed no clear difference";
-    if (error * goals < 0)
-        standing =
-            error > 0 ? "kept closer to the route but failed more often" : "failed less often but strayed further";
-    else if (error + goals != 0)
-        standing = error + goals > 0 ? "did better" : "did worse";
+    const int error = halo_metric_compare(rival, subject, HALO_METRIC_MEAN_ERROR);
+    const char *standing = error > 0 ? "did better" : error < 0 ? "did worse" : "showed no clear difference";
+    if (goals > 0)
+        standing = error < 0 ? "failed less often but strayed further" : "did better";
+    else if (goals < 0)
+        standing = error > 0 ? "failed more often, though it kept closer until then" : "did worse";
     halo_text text = {0};
     halo_text_printf(&text, "%s %s: it ", rival->controller, standing);
     add_score(&text, rival);
-    conclude(verdict, &text, error > 0 || goals > 0);
+    conclude(verdict, &text, goals ? goals > 0 : error > 0);
 }
 
 static void judge_residual(const halo_results *results, halo_verdict *verdict) {

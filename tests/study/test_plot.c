@@ -107,13 +107,13 @@ TEST(true_scale_keeps_proportions_far_from_the_origin) {
     free(html);
 }
 
-TEST(a_logarithmic_axis_spaces_decades_evenly_and_passes_over_zero) {
-    const double falling[] = {0, 1, 1, 0.1, 1.5, 0, 1.6, NAN, 9, 0.001};
+TEST(a_logarithmic_axis_spaces_decades_evenly_and_leaves_a_gap_at_zero) {
+    const double falling[] = {0, 1, 1, 0.1, 1.5, 0, 2, 0.1, 9, 0.001};
     char *html = plotted((halo_plot){.title = "", .y.logarithmic = true}, falling, 5, NULL);
     drawing drawn;
     read_line(html, &drawn);
-    assert_int_equal(drawn.count, 3);
-    assert_near((drawn.points[2].y - drawn.points[1].y) / (drawn.points[1].y - drawn.points[0].y), 2, 0.01);
+    assert_int_equal(drawn.count, 4);
+    assert_near((drawn.points[3].y - drawn.points[2].y) / (drawn.points[1].y - drawn.points[0].y), 2, 0.01);
     assert_contains(html, ">0.01<");
     free(html);
 }
@@ -143,7 +143,7 @@ int main(void) {
         cmocka_unit_test(a_path_that_doubles_back_keeps_its_far_end),
         cmocka_unit_test(what_is_outside_the_frame_is_dropped),
         cmocka_unit_test(true_scale_keeps_proportions_far_from_the_origin),
-        cmocka_unit_test(a_logarithmic_axis_spaces_decades_evenly_and_passes_over_zero),
+        cmocka_unit_test(a_logarithmic_axis_spaces_decades_evenly_and_leaves_a_gap_at_zero),
         cmocka_unit_test(a_constant_is_drawn_and_nothing_is_not),
         cmocka_unit_test(names_stay_text),
     };

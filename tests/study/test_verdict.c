@@ -63,7 +63,8 @@ TEST(rivals_are_judged_on_paired_episodes) {
     assert_finding(1, "closer did better", true);
     assert_finding(2, "further did worse", false);
     assert_finding(3, "lucky showed no clear difference", false);
-    assert_finding(4, "reckless kept closer to the route but failed more often: it reached the goal in 10 of 20", true);
+    assert_finding(4, "reckless failed more often, though it kept closer until then: it reached the goal in 10 of 20",
+                   false);
     assert_int_equal(verdict.count, 5);
 }
 
