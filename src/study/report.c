@@ -15,8 +15,11 @@ static void write_heading(const halo_report *report, const char *title) {
     halo_html_element(html, "h1", title);
     halo_text_add(html, "\n<p class=\"aside\">Simulated: ");
     halo_html_element(html, "b", scenario->vehicle.name);
-    halo_text_printf(html, " at a reference speed of %.2f m/s%s.</p>\n", scenario->cruise,
-                     *report->results->method ? ", on episodes that training never saw" : "");
+    halo_text_printf(html, " at a reference speed of %.2f m/s", scenario->cruise);
+    if (scenario->drawn.samples)
+        halo_text_printf(html, " (a mean of %.2f m/s with this route's corners and stops)",
+                         halo_planned_speed(scenario));
+    halo_text_add(html, *report->results->method ? ", on episodes that training never saw.</p>\n" : ".</p>\n");
 }
 
 static void write_verdict(const halo_verdict *verdict, halo_text *html) {

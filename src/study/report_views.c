@@ -191,8 +191,8 @@ static void write_close_up(const scene *world) {
     const double reach = 2 * (world->report->scenario->vehicle.radius + halo_report_error_at(worst));
     view picture = {.range = 2 * reach,
                     .plot = {.title = "Close-up at the largest error",
-                             .x = {"Along the track (m)", -reach, reach},
-                             .y = {"Away from the route (m)", -reach / 2, reach}}};
+                             .x = {"Along the track (m)", .low = -reach, .high = reach},
+                             .y = {"Away from the route (m)", .low = -reach / 2, .high = reach}}};
     double error[3], motion[3];
     for (int k = 0; k < 3; k++) {
         picture.origin[k] = worst[HALO_TRACE_NEAREST + k];
