@@ -148,10 +148,6 @@ halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all,
     return tape;
 }
 
-size_t halo_dade_scratch_floats(const halo_dade *dade, int rows) {
-    return halo_dade_tape_in(dade, rows, false, NULL).floats;
-}
-
 /* The mean of y, plus the feed-forward's second layer on the mean of its hidden units. */
 static void summarise(const halo_encoder_weights *weights, int rows, const float *pooled, float *summary, int stride) {
     for (int row = 0; row < rows; row++)
@@ -162,8 +158,8 @@ static void summarise(const halo_encoder_weights *weights, int rows, const float
                                   .stride = stride});
 }
 
-void halo_dade_record(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
-                      const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape) {
+void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
+                       const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape) {
     const halo_dade_layout layout = halo_dade_layout_of(dade);
     const halo_dade_folded *weights = (const halo_dade_folded *)prepared;
     const halo_encoder_kernels *kernels = HALO_ISA_CHOOSE(halo_encoder_kernels);
@@ -183,10 +179,4 @@ void halo_dade_record(const halo_dade *dade, const float *prepared, int rows, co
     }
     halo_mlp_forward(&layout.fusion, weights->fusion, rows, tape->summary, summary_width, features, feature_stride,
                      tape->fusion);
-}
-
-void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
-                       const halo_random *dropout, float *features, int feature_stride, float *scratch) {
-    const halo_dade_tape tape = halo_dade_tape_in(dade, rows, false, scratch);
-    halo_dade_record(dade, prepared, rows, histories, dropout, features, feature_stride, &tape);
 }

@@ -24,22 +24,16 @@ typedef struct {
 
 static inline bool halo_dade_present(const halo_dade *dade) { return dade->windows[0] > 0 || dade->windows[1] > 0; }
 
-/* All three sizes are zero when both windows are. */
+/* Both sizes are zero when both windows are. */
 size_t halo_dade_parameter_count(const halo_dade *dade);
 size_t halo_dade_prepared_floats(const halo_dade *dade);
-size_t halo_dade_scratch_floats(const halo_dade *dade, int rows);
 
 /* With `last_gain` 0 the feature starts at zero. */
 void halo_dade_initialise(const halo_dade *dade, halo_random random, double last_gain, float *parameters);
 /* Folds the parameters into the form that the passes use. Call it whenever they change. */
 void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *prepared);
 
-/* One thread. `dropout` holds a stream for each row, or is NULL for none. A row's feature is bit-identical whatever
- * other rows share the call. */
-void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
-                       const halo_random *dropout, float *features, int feature_stride, float *scratch);
-
-/* For training: the forward pass, leaving its activations in a tape. */
+/* Where the forward pass leaves its activations. */
 typedef struct {
     float *pooled[HALO_DADE_BRANCHES];  /* [rows][ENCODER_POOLED] */
     float *windows[HALO_DADE_BRANCHES]; /* the encoders' tapes */
@@ -50,7 +44,9 @@ typedef struct {
 
 /* Lays a tape out in `memory`, which may be NULL to learn its size. A backward pass needs `keep_all`. */
 halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all, float *memory);
-void halo_dade_record(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
-                      const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape);
+/* One thread. `dropout` holds a stream for each row, or is NULL for none. A row's feature is bit-identical whatever
+ * other rows share the call. */
+void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
+                       const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape);
 
 #endif

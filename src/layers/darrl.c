@@ -43,8 +43,8 @@ static void find_features(const halo_darrl *network, const float *prepared, int 
     if (input->features)
         halo_copy_rows(rows, HALO_DADE_FEATURES, input->features, HALO_DADE_FEATURES, features, stride);
     else
-        halo_dade_record(&network->dade, prepared, rows, input->histories, input->dropout, features, stride,
-                         &tape->dade);
+        halo_dade_forward(&network->dade, prepared, rows, input->histories, input->dropout, features, stride,
+                          &tape->dade);
     if (output->features)
         halo_copy_rows(rows, HALO_DADE_FEATURES, features, stride, output->features, HALO_DADE_FEATURES);
 }
@@ -74,7 +74,7 @@ static size_t lay_out(const halo_darrl *network, int rows, float *scratch, halo_
     tape->trunk = halo_carve(scratch, &used, (size_t)rows * (size_t)halo_darrl_trunk_stride(network));
     tape->encoder = tape->actor = tape->critic =
         halo_carve(scratch, &used, halo_mlp_scratch_floats(&network->actor, rows));
-    float *dade = halo_carve(scratch, &used, halo_dade_scratch_floats(&network->dade, rows));
+    float *dade = halo_carve(scratch, &used, halo_dade_tape_in(&network->dade, rows, false, NULL).floats);
     tape->dade = halo_dade_tape_in(&network->dade, rows, false, dade);
     return used;
 }

@@ -5,11 +5,16 @@
 #include "math/real.h"
 
 #define LOG2_E 1.4426950408889634
-#define PARTLY_UNROLLED _Pragma("GCC unroll 4")
-#ifdef __clang__
+
+#if defined(__SANITIZE_ADDRESS__) /* where unrolled loops take a minute to compile */
+#define UNROLLED
+#define PARTLY_UNROLLED
+#elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define PARTLY_UNROLLED _Pragma("clang loop unroll_count(4)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#define PARTLY_UNROLLED _Pragma("GCC unroll 4")
 #endif
 
 HALO_INLINE real load(const float *from) {

@@ -4,10 +4,15 @@
 
 #include "layers/lanes.h"
 
-/* The widest block is 6 rows of WIDE vectors: 24 sums with 32 registers, 12 with 16. */
+/* The usual block is 6 rows of WIDE vectors: 24 sums with 32 registers, 12 with 16. SHAPES lists every block in use. */
+#define UP_TO_FOUR(f, vectors) f(1, vectors) f(2, vectors) f(3, vectors) f(4, vectors)
+#define UP_TO_SIX(f, vectors) UP_TO_FOUR(f, vectors) f(5, vectors) f(6, vectors)
+#define NARROW_SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2)
 #if HALO_LANES == 16 || defined(__aarch64__)
+#define SHAPES(f) NARROW_SHAPES(f) UP_TO_SIX(f, 3) UP_TO_SIX(f, 4)
 enum { WIDE = 4, DEPTH_CHUNK = 128 };
 #else
+#define SHAPES(f) NARROW_SHAPES(f) UP_TO_FOUR(f, 3) f(1, 4) f(2, 4)
 enum { WIDE = 2, DEPTH_CHUNK = 256 };
 #endif
 enum { MAX_ROWS = 8, MAX_VECTORS = 4, ROW_CHUNK = 288 };
@@ -47,8 +52,6 @@ typedef void block_function(const halo_product *panel, ptrdiff_t row);
         multiply_block(panel, row, rows, vectors);                                      \
     }
 #define NAME(rows, vectors) [vectors][rows] = block_##rows##_by_##vectors,
-#define UP_TO_SIX(f, vectors) f(1, vectors) f(2, vectors) f(3, vectors) f(4, vectors) f(5, vectors) f(6, vectors)
-#define SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2) UP_TO_SIX(f, 3) UP_TO_SIX(f, 4)
 SHAPES(BLOCK)
 static block_function *const blocks[MAX_VECTORS + 1][MAX_ROWS + 1] = {SHAPES(NAME)};
 
@@ -92,7 +95,11 @@ static void pack_columns(halo_matrix b, int depth, int columns, int width, float
 }
 
 static halo_matrix from_entry(halo_matrix m, int row, int column) {
-    return (halo_matrix){m.at ? m.at + row * m.down + column * m.across : NULL, m.down, m.across};
+    return (halo_matrix){m.at + row * m.down + column * m.across, m.down, m.across};
+}
+
+static halo_matrix from_entry_if_given(halo_matrix m, int row, int column) {
+    return m.at ? from_entry(m, row, column) : m;
 }
 
 /* B's panel as contiguous, padded rows. */
@@ -115,15 +122,15 @@ static halo_product chunk_of(const halo_product *p, int row, int k) {
         .depth = last ? p->depth - k : DEPTH_CHUNK,
         .a = from_entry(p->a, row, k),
         .b = from_entry(p->b, k, 0),
-        .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry(p->start, row, 0),
+        .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry_if_given(p->start, row, 0),
         .rectify = last && p->rectify,
-        .gate = last ? from_entry(p->gate, row, 0) : (halo_matrix){0},
+        .gate = last ? from_entry_if_given(p->gate, row, 0) : (halo_matrix){0},
         .c = c,
         .stride = p->stride,
     };
 }
 
-static void multiply_chunk(const halo_product chunk) {
+static void multiply_chunk(halo_product chunk) {
     _Alignas(64) float packed[DEPTH_CHUNK * (WIDE > 3 ? WIDE : 3) * LANES];
     const bool worth_packing = chunk.b.across != 1 || (chunk.rows > 40 && chunk.depth > 64);
     const int widest = chunk.rows <= 2 && !worth_packing ? MAX_VECTORS : WIDE;
@@ -136,8 +143,8 @@ static void multiply_chunk(const halo_product chunk) {
         vectors = fit;
         panel.columns = left < LANES ? left : vectors * LANES;
         panel.b = from_entry(chunk.b, 0, column);
-        panel.start = from_entry(chunk.start, 0, column);
-        panel.gate = from_entry(chunk.gate, 0, column);
+        panel.start = from_entry_if_given(chunk.start, 0, column);
+        panel.gate = from_entry_if_given(chunk.gate, 0, column);
         panel.c = chunk.c + column;
         if (worth_packing || left < LANES)
             panel.b = pack(&panel, vectors * LANES, packed);

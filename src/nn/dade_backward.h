@@ -22,12 +22,12 @@ typedef struct {
 /* Scratch for one shard. */
 typedef struct {
     halo_encoder_slopes window;
-    float fusion[HALO_SHARD_ROWS * (ENCODER_WIDTH + 16)];
+    float fusion[HALO_SHARD_ROWS * (ENCODER_WIDTH + 16)]; /* rows of halo_mlp_hidden_stride */
     float summary[HALO_SHARD_ROWS][HALO_DADE_BRANCHES * ENCODER_WIDTH];
     float hidden_mean[HALO_SHARD_ROWS][ENCODER_HIDDEN];
 } halo_dade_slopes;
 
-/* A finished halo_dade_record of at most a shard's rows, and the derivative of a loss with respect to its features. */
+/* A finished halo_dade_forward of at most a shard's rows, and the derivative of a loss with respect to its features. */
 typedef struct {
     const halo_dade *dade;
     const halo_dade_trainable *trainable;

@@ -13,8 +13,8 @@ enum { MEMBERS = 4, SUBSETS = 1 << MEMBERS, GROUPS_AT_ONCE = 5, VECTORS = WIDTH 
 
 typedef struct {
     int sources, targets;
-    const float *source, *source_weights;
-    const int32_t *subsets; /* a bit for each member that a target takes from a group */
+    const float *source, *source_weights; /* weights may be NULL, for ones */
+    const int32_t *subsets;               /* a bit for each member that a target takes from a group */
     int target_step, group_step;
     float *target; /* added to */
     const float *target_weights;
@@ -63,7 +63,7 @@ HALO_INLINE void add_selected(const selection *s) {
     }
 }
 
-/* Which of each unit's tokens, and of each token's units, were active. Returns each unit's count in `counts`. */
+/* Which of each unit's tokens, and of each token's units, were active. `counts` gets each unit's number of tokens. */
 static void find_active(const halo_encoder_pass *pass, float counts[HIDDEN]) {
     enum { UNIT_GROUPS = HIDDEN / MEMBERS };
     const int length = pass->window.length, groups = groups_of(length);
@@ -84,8 +84,10 @@ static void find_active(const halo_encoder_pass *pass, float counts[HIDDEN]) {
                 active_count[member] -= active;
             }
             memcpy(&d->active_units[token][first], &units, sizeof units);
-            if (++group == groups)
-                group = 0, bit *= 2;
+            if (++group == groups) {
+                group = 0;
+                bit *= 2;
+            }
         }
         for (ptrdiff_t member = 0; member < MEMBERS; member++)
             store(counts + first + member * UNIT_GROUPS, to_real(active_count[member]));
