@@ -2,6 +2,7 @@
 train:
   steps_per_decision: 1
   survey_share: 0
+  detour: false
   clone_samples: 250000
   clone_rounds: 1
   clone_epochs: 40
@@ -45,5 +46,4 @@ reward:
   avoid_growth: 6
   shortfall: 6
   entry: 4
-  collision_course: 0
   collision: 50

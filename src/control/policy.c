@@ -1,16 +1,52 @@
 #include "control/policy.h"
 
+#include "control/detour.h"
+
 #include <string.h>
 
-enum { PREVIEW_SAMPLES = HALO_WINDOW_POINTS * HALO_WINDOW_STRIDE + 2 };
+enum { PREVIEW_SAMPLES = HALO_WINDOW_POINTS * HALO_WINDOW_STRIDE + 2, DETOUR_SAMPLES = 2 * PREVIEW_SAMPLES };
 
-/* The route ahead of its nearest point, sampled at the period that the policy was trained on. A route planned for a
- * lower speed then looks like a slow stretch of a training route. Returns the nearest point. */
+/* A point of the route or, with obstacles in sight, of the detour, whose heading turns as far as its course does. */
+static halo_reference guided(const halo_route *route, const halo_detour *detour, double time) {
+    const halo_reference plain = halo_route_at(route, time);
+    if (!detour)
+        return plain;
+    halo_reference bent = halo_detour_at(detour, time);
+    const vec3 from = splat3(plain.velocity), to = splat3(bent.velocity);
+    /* The vertical part of the dot product fades the turn out on steep legs. */
+    bent.heading = wrap_angle(plain.heading + angle_of(cross(from, to).z, greater(dot3(from, to), 1e-6)));
+    return bent;
+}
+
+/* The time of the detour's nearest point, by Gauss-Newton steps from that of the route's. */
+static double nearest_time(const halo_detour *detour, vec3 position, double time) {
+    halo_reference at = halo_detour_at(detour, time);
+    for (int iteration = 0; iteration < 6; iteration++) {
+        const vec3 away = sub3(position, splat3(at.position)), velocity = splat3(at.velocity);
+        const double next = time + clamp(dot3(away, velocity) / (dot3(velocity, velocity) + 1e-6), -0.5, 0.5);
+        at = halo_detour_at(detour, next);
+        if (norm3(sub3(position, splat3(at.position))) >= norm3(away) || norm3(splat3(at.velocity)) == 0)
+            break;
+        time = next;
+    }
+    return time;
+}
+
+/* The way ahead of its nearest point, sampled at the period that the policy was trained on. A route planned for a lower
+ * speed then looks like a slow stretch of a training route. Returns the nearest point. */
 static vec3 preview(const halo_policy *policy, const halo_measurement *measurement, halo_route_sample *samples) {
     const double period = HALO_ROUTE_SPACING / policy->observer.speed;
-    const halo_reference nearest = halo_route_at(measurement->route, measurement->route_time);
+    double time = measurement->route_time;
+    halo_detour plan, *detour = NULL;
+    if (halo_policy_detours(policy, measurement)) {
+        halo_detour_plan(&plan, measurement, policy->observer.radius + policy->detour_clearance,
+                         DETOUR_SAMPLES * period);
+        time = nearest_time(&plan, splat3(measurement->position), time);
+        detour = &plan;
+    }
+    const halo_reference nearest = guided(measurement->route, detour, time);
     for (int k = 0; k < PREVIEW_SAMPLES; k++) {
-        const halo_reference at = halo_route_at(measurement->route, measurement->route_time + k * period);
+        const halo_reference at = guided(measurement->route, detour, time + k * period);
         for (int i = 0; i < 3; i++)
             samples[k][i] = (int32_t)lrint((at.position[i] - nearest.position[i]) * HALO_ROUTE_METRE);
         samples[k][3] = (int32_t)(uint32_t)llrint(at.heading * HALO_ROUTE_RADIAN);

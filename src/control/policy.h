@@ -7,7 +7,8 @@
 
 typedef struct {
     halo_observer observer;
-    double period; /* s between decisions */
+    double period;           /* s between decisions */
+    double detour_clearance; /* m that guidance leaves beside an obstacle; 0 if it ignores them */
     halo_mlp base;
     float *base_parameters;
     bool has_residual; /* false after Stage I */
@@ -22,6 +23,11 @@ typedef struct {
     int known; /* tokens on the tape */
     float tape[2 * HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_TOKEN];
 } halo_policy_state;
+
+/* Whether its guidance is bending the route. If not, halo_batch_observe gives the same row as halo_policy_observe. */
+static inline bool halo_policy_detours(const halo_policy *policy, const halo_measurement *measurement) {
+    return policy->detour_clearance > 0 && measurement->sphere_count + measurement->plane_count > 0;
+}
 
 /* The row of control/observation.h that a measurement gives. */
 void halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,

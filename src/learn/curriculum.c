@@ -16,9 +16,7 @@ static const char *const stage_names[] = {NULL, "Stage I", "Stage II", "Stage II
 
 void halo_stage_scenario(const halo_scenario *scenario, int stage, halo_scenario *copy) {
     *copy = *scenario;
-    const bool has_obstacles =
-        copy->obstacles.at_count + copy->obstacles.sphere_count + copy->obstacles.plane_count > 0;
-    if (stage < HALO_STAGE_OBSTACLES && has_obstacles) {
+    if (stage < HALO_STAGE_OBSTACLES && halo_scenario_has_obstacles(scenario)) {
         copy->obstacles.at_count = copy->obstacles.sphere_count = copy->obstacles.plane_count = 0;
         snprintf(copy->name, sizeof copy->name, "no obstacles");
     }
@@ -35,7 +33,7 @@ static int stage_iterations(const halo_scenario *scenario, int stage) {
 }
 
 bool halo_stage_runs(const halo_scenario *scenario, int stage) {
-    if (stage == HALO_STAGE_OBSTACLES && scenario->obstacles.at_count + scenario->obstacles.sphere_count == 0)
+    if (stage == HALO_STAGE_OBSTACLES && !halo_scenario_has_obstacles(scenario))
         return false;
     return stage == HALO_STAGE_CLONE || stage_iterations(scenario, stage) > 0;
 }

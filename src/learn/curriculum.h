@@ -13,7 +13,7 @@ enum { HALO_STAGE_CLONE = 1, HALO_STAGE_CURRENTS, HALO_STAGE_OBSTACLES, HALO_STA
 
 /* The scenario without what later stages add. The copy shares the original's memory, and is not freed. */
 void halo_stage_scenario(const halo_scenario *scenario, int stage, halo_scenario *copy);
-/* False for a stage with no frames, and for Stage III in a scenario without spheres. */
+/* False for a stage with no frames, and for Stage III in a scenario without obstacles. */
 bool halo_stage_runs(const halo_scenario *scenario, int stage);
 /* The name of the controller file that a stage leaves in the run's folder. The last that runs leaves
  * HALO_CONTROLLER_FILE. */

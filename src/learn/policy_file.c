@@ -11,6 +11,12 @@ enum { BASE_HIDDEN = 128, MAX_STORED = 2 * HALO_MAX_TENSORS + 8 + HALO_MAX_EXTRA
 
 static const char format_name[] = "halocline-controller", format_version[] = "1";
 
+/* A large vehicle has to pass closer, to stay within the limit on leaving the route. */
+static double detour_clearance(const halo_scenario *scenario) {
+    const double room = scenario->limits.off_route - scenario->vehicle.radius - scenario->obstacles.radius;
+    return fmin(scenario->reward.safe_clearance, fmax(room / 2, 0.1));
+}
+
 halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenario, halo_arena *memory,
                                halo_message *message) {
     const halo_train_settings *train = &scenario->train;
@@ -22,6 +28,7 @@ halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenari
     *policy = (halo_policy){
         .observer = {thrusters, scenario->cruise, scenario->vehicle.radius, scenario->obstacles.range},
         .period = train->steps_per_decision * scenario->step,
+        .detour_clearance = train->detour ? detour_clearance(scenario) : 0,
         .base = {3, {HALO_BASE_WIDTH, BASE_HIDDEN, BASE_HIDDEN, thrusters}, HALO_TANH},
         .residual = halo_darrl_shape(halo_state_width(thrusters), thrusters, dade),
     };
@@ -49,6 +56,7 @@ static void list_network(contents *list, const halo_tensors *tensors, float *par
 static void list_contents(contents *list, halo_policy *policy) {
     const halo_stored_tensor settings[] = {
         {"period", HALO_F64, 1, {1}, &policy->period},
+        {"detour_clearance", HALO_F64, 1, {1}, &policy->detour_clearance},
         {"observer.speed", HALO_F64, 1, {1}, &policy->observer.speed},
         {"observer.radius", HALO_F64, 1, {1}, &policy->observer.radius},
         {"observer.range", HALO_F64, 1, {1}, &policy->observer.range},

@@ -1,6 +1,7 @@
 #include "learn/rollout.h"
 
 #include "base/status.h"
+#include "sim/flight.h"
 
 #include <omp.h>
 #include <string.h>
@@ -9,7 +10,8 @@ enum { MAX_GROUP = 64, PAST = HALO_DADE_MAX_WINDOW - 1 };
 
 /* One environment's running totals. */
 typedef struct halo_rollout_lane {
-    int decisions; /* in its episode */
+    halo_episode episode;
+    int decisions; /* in that episode */
     double reward, error;
     halo_episode_sums ended;
     bool went_non_finite;
@@ -57,9 +59,8 @@ halo_status halo_rollout_init(halo_rollout *r, const halo_scenario *scenario, co
 
 void halo_rollout_scatter(halo_rollout *r, halo_random random) {
     for (int i = 0; i < r->environments.count; i++) {
-        halo_episode episode;
-        halo_environments_scatter(&r->environments, i, random, &episode);
         r->lanes[i] = (lane){0};
+        halo_environments_scatter(&r->environments, i, random, &r->lanes[i].episode);
     }
 }
 
@@ -74,10 +75,33 @@ static size_t sample_of(const group *g, int decision) {
     return (size_t)decision * g->rollout->experience.stride + g->first;
 }
 
+/* Where guidance bends the route, a row is made again as the deployed policy makes it. */
+static void observe_detours(const group *g, float *rows) {
+    const halo_rollout *r = g->rollout;
+    const halo_scenario *scenario = r->environments.scenario;
+    if (!scenario->train.detour || !halo_scenario_has_obstacles(scenario))
+        return;
+    halo_readout readouts[MAX_GROUP];
+    halo_batch_read(r->environments.batch, g->first, g->count, readouts);
+    for (int i = 0; i < g->count; i++) {
+        const lane *l = &r->lanes[g->first + i];
+        halo_measurement measurement;
+        halo_measure(scenario, &l->episode, &readouts[i], l->decisions * r->policy->period, &measurement);
+        if (!halo_policy_detours(r->policy, &measurement))
+            continue;
+        float *row = rows + i * width_of(r);
+        double last_command[HALO_MAX_THRUSTERS];
+        for (int t = 0; t < r->policy->observer.thrusters; t++)
+            last_command[t] = row[t];
+        halo_policy_observe(r->policy, &measurement, last_command, row);
+    }
+}
+
 static void observe_group(const group *g, int decision) {
     halo_rollout *r = g->rollout;
     const size_t sample = sample_of(g, decision);
     halo_batch_observe(r->environments.batch, g->first, g->count, r->rows + sample * width_of(r));
+    observe_detours(g, r->rows + sample * width_of(r));
     for (int i = 0; i < g->count; i++) {
         float *token = token_at(r, g->first + i, decision);
         memcpy(token, r->rows + (sample + i) * width_of(r), r->policy->residual.dade.token_width * sizeof *token);
@@ -141,8 +165,7 @@ static void end_episode(halo_rollout *r, int environment, halo_ending ending) {
     l->went_non_finite |= ending == HALO_END_NOT_FINITE;
     l->reward = 0;
     l->decisions = 0;
-    halo_episode episode;
-    halo_environments_restart(&r->environments, environment, &episode);
+    halo_environments_restart(&r->environments, environment, &l->episode);
 }
 
 static void step_group(const group *g, int decision) {

@@ -50,7 +50,7 @@ halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const ha
         .observer = {scenario->vehicle.thruster_count, scenario->cruise, scenario->vehicle.radius,
                      scenario->obstacles.range},
         .period = routes[0].period,
-        .obstacle_count = scenario->obstacles.at_count + scenario->obstacles.sphere_count,
+        .obstacle_count = halo_scenario_spheres(scenario),
     };
     memcpy(world->origin, routes[0].origin, sizeof world->origin);
     halo_frame_init(&world->frame, &scenario->vehicle, scenario->step);

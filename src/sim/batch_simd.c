@@ -117,7 +117,7 @@ HALO_INLINE real reward_of(const halo_world *world, block *b, const halo_step_fa
         consider_obstacle(&b->mode, facts, scenario->obstacles.range, o->center,
                           o->radius + splat(world->observer.radius), o->abreast, o->passed, o->in_the_way);
     }
-    return three_mode_reward(scenario, &b->mode, facts, progress);
+    return three_mode_reward(&scenario->reward, &b->mode, facts, progress);
 }
 
 /* A later test overrules an earlier one. */
@@ -144,7 +144,6 @@ HALO_INLINE real step_once(const halo_world *world, block *b, real command_chang
     const vec3 offset = cursor_offset(&b->cursor, b->motion.position);
     const halo_step_facts facts = {
         .position = position_of(b),
-        .course = scale3(1 / greater(b->cursor.length, splat(1e-10)), b->cursor.chord),
         .sample = b->cursor.index,
         .progress = b->progress,
         .planned_progress = splat(periods) * b->cursor.length,

@@ -20,7 +20,6 @@ typedef struct {
 /* How the step ended. Distances are in m. */
 typedef struct {
     vec3 position; /* in the frame of the obstacles' centres */
-    vec3 course;   /* the route's unit tangent; zero at a stop */
     whole sample;  /* the cursor's */
     real progress, planned_progress;
     real horizontal_error, vertical_error, yaw_error;
@@ -58,23 +57,9 @@ HALO_INLINE real tracking_reward(const halo_reward_settings *w, const halo_step_
            splat(w->command_change) * facts->command_change;
 }
 
-/* How far the route's course from here misses the safe distance beside the obstacle, m. What is asked for narrows to
- * nothing at the edge of sight, like a bow wave. The paper's shortfall (48) is felt only in the last metre, and there
- * it hardly tells left from right. */
-HALO_INLINE real collision_course(const halo_scenario *scenario, const halo_reward_mode *mode,
-                                  const halo_step_facts *facts) {
-    const vec3 to_center = sub3(mode->center, facts->position);
-    const real ahead = dot3(to_center, facts->course);
-    const real beside = horizontal_norm(add_scaled3(to_center, -ahead, facts->course));
-    const real range = splat(scenario->obstacles.range), run = greater(range - mode->contact, splat(1e-3));
-    const real wanted = (mode->contact + splat(scenario->reward.safe_clearance)) * clamp((range - ahead) / run, 0, 1);
-    return pick(ahead > 0, greater(wanted - beside, splat(0)), splat(0));
-}
-
 /* (45), and the changes of mode (40) to (44). */
-HALO_INLINE real three_mode_reward(const halo_scenario *scenario, halo_reward_mode *mode, const halo_step_facts *facts,
+HALO_INLINE real three_mode_reward(const halo_reward_settings *w, halo_reward_mode *mode, const halo_step_facts *facts,
                                    real progress) {
-    const halo_reward_settings *w = &scenario->reward;
     const real distance = horizontal_norm(sub3(mode->center, facts->position));
     const real clearance = distance - mode->contact, growth = distance - mode->distance;
     mode->distance = distance;
@@ -96,8 +81,7 @@ HALO_INLINE real three_mode_reward(const halo_scenario *scenario, halo_reward_mo
     const mask entry = mode->avoiding & (shortfall > 0) & negate(mode->entered);
     mode->entered |= entry;
     const real avoidance = splat(w->avoid_progress) * progress + splat(w->avoid_growth) * greater(growth, splat(0)) -
-                           splat(w->shortfall) * square(shortfall) - splat(w->entry) * indicator(entry) -
-                           splat(w->collision_course) * collision_course(scenario, mode, facts);
+                           splat(w->shortfall) * square(shortfall) - splat(w->entry) * indicator(entry);
     return tracking + pick(mode->avoiding, avoidance, splat(0));
 }
 

@@ -10,6 +10,7 @@
 #include "halocline/halocline.h"
 #include "model/route.h"
 #include "model/vehicle.h"
+#include "sim/training_settings.h"
 
 /* Speed and heading are those of the leg that ends here. */
 typedef struct {
@@ -48,31 +49,6 @@ typedef struct {
     double time; /* 0 for 2 x length / speed + dwells + 30 s */
 } halo_limits;
 
-/* The paper's equations (36) to (49). */
-typedef struct {
-    double progress, horizontal, vertical, yaw;
-    double overspeed, failure, command_change;
-    double safe_clearance, pass_clearance, pass_margin, recovery_error;
-    int recovery_steps;
-    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision_course, collision;
-} halo_reward_settings;
-
-typedef enum { HALO_RECIPE_QUICK, HALO_RECIPE_PAPER } halo_recipe;
-
-typedef struct {
-    int recipe; /* a halo_recipe */
-    int steps_per_decision;
-    double survey_share;
-    int clone_samples, clone_rounds, clone_epochs;
-    double clone_noise;
-    int current_frames, obstacle_frames;
-    int environments, rollout, epochs, encoder_epochs, minibatch;
-    double learning_rate, final_learning_rate, gamma, lambda, clip, entropy, initial_std;
-    double residual_horizontal, residual_vertical;
-    int short_window, long_window, heads;
-    double dropout;
-} halo_train_settings;
-
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
 
 struct halo_scenario {
@@ -101,6 +77,14 @@ struct halo_scenario {
     char **settings; /* the key paths that halo_scenario_changes set */
     halo_arena memory;
 };
+
+/* Those placed along the route, and those at fixed places. */
+static inline int halo_scenario_spheres(const halo_scenario *scenario) {
+    return scenario->obstacles.at_count + scenario->obstacles.sphere_count;
+}
+static inline bool halo_scenario_has_obstacles(const halo_scenario *scenario) {
+    return halo_scenario_spheres(scenario) + scenario->obstacles.plane_count > 0;
+}
 
 /* Slows to a speed that the vehicle can hold, and plans the user's route. */
 halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message);

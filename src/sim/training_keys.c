@@ -17,6 +17,8 @@ const halo_key halo_train_keys[] = {
      .help = "Physics steps for which the policy's command is held"},
     {TRAIN(survey_share), HALO_WITHIN(0, 1), .fallback = "0.25",
      .help = "Share of training routes that have sharp corners, stops and vertical legs, as users' routes do"},
+    {TRAIN(detour), .fallback = "true",
+     .help = "Guidance bends the route round obstacles in sight, by reward.safe_clearance; else the policy must find its own way"},
     {TRAIN(clone_samples), HALO_WITHIN(1000, 5e6), .fallback = "100000",
      .help = "Stage I: decisions of the expert to learn from; a fifth are kept for validation"},
     {TRAIN(clone_rounds), HALO_WITHIN(1, 20), .fallback = "4",
@@ -79,8 +81,6 @@ const halo_key halo_reward_keys[] = {
     {REWARD(avoid_growth), .unit = "1/m", WEIGHT, .fallback = "6", .help = "For moving away from the obstacle"},
     {REWARD(shortfall), WEIGHT, .fallback = "6", .help = "Against the squared share of the safe clearance that is lacking"},
     {REWARD(entry), WEIGHT, .fallback = "4", .help = "Against first coming within the safe clearance"},
-    {REWARD(collision_course), .unit = "1/m", WEIGHT, .fallback = "2",
-     .help = "Against heading to pass the obstacle within the safe clearance, from when it is first seen"},
     {REWARD(collision), WEIGHT, .fallback = "50", .help = "Against a collision, on top of failure"},
     {0},
 };

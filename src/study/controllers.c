@@ -22,7 +22,7 @@ static bool is_covered(const char *key, const halo_scenario *trained, const halo
         if (starts_with(key, irrelevant[i]))
             return true;
     if (starts_with(key, "obstacles."))
-        return now->obstacles.at_count + now->obstacles.sphere_count == 0;
+        return halo_scenario_spheres(now) == 0;
     if (starts_with(key, "route."))
         return now->route.point_count > 0 && trained->route.point_count == 0 && trained->train.survey_share > 0;
     if (starts_with(key, "mass_scale"))
@@ -51,8 +51,9 @@ static void note_differences(halo_controller *controller, const halo_scenario *t
     if (now->cruise > trained->cruise && now->speed == trained->speed)
         halo_note(&controller->notes, "Outside its training: the speed is %.2f m/s here, and was %.2f.", now->cruise,
                   trained->cruise);
-    if (now->obstacles.plane_count > 0)
-        halo_note(&controller->notes, "A trained controller sees spheres only: it does not steer clear of planes.");
+    if (now->obstacles.plane_count > 0 && !trained->train.detour)
+        halo_note(&controller->notes,
+                  "Without train.detour, a controller sees spheres only: it does not steer clear of planes.");
 }
 
 static halo_status load_trained(const char *path, halo_controller *controller, halo_message *message) {

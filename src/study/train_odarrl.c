@@ -40,8 +40,7 @@ static halo_status evaluate_stages(halo_run *run, halo_message *message) {
     int count = 5;
     if (halo_stage_runs(run->scenario, HALO_STAGE_CURRENTS)) {
         /* Without obstacles, Stage II's policy is the run's own, and has been flown already. */
-        const halo_obstacle_settings *obstacles = &run->scenario->obstacles;
-        if (obstacles->at_count + obstacles->sphere_count + obstacles->plane_count > 0) {
+        if (halo_scenario_has_obstacles(run->scenario)) {
             run->results->residual_entry = count;
             trials[count++] =
                 (trial){NULL, halo_stage_file(run->scenario, HALO_STAGE_CURRENTS), "darrl", HALO_STAGE_CURRENTS};

@@ -26,7 +26,7 @@ static double step_to(halo_reward_mode *mode, double north, double east, bool in
                                    .vertical_error = 0.5,
                                    .yaw_error = 0.25};
     consider_obstacle(mode, &facts, 5, (vec3){10, 0, 0}, 1, 200, 235, in_the_way);
-    return three_mode_reward(paper, mode, &facts, facts.progress);
+    return three_mode_reward(&paper->reward, mode, &facts, facts.progress);
 }
 
 static double tracking(double east) { return 15 * 0.01 - 2 * east - 0.8 * 0.25 - 0.1 * 0.5; }
