@@ -102,10 +102,10 @@ void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, 
         double time;
         if (!find_approach(detour, i, 2 * rim, horizon, &time) || gap_at(detour, i, time) >= 0)
             continue;
-        /* At this reach, the bend's curvature at its top is the rim's. */
+        /* A little tighter than the rim, which bent() then makes it follow. */
         const vec3 shift = choose_shift(detour, i, rim, time);
         detour->bends[detour->bend_count++] =
-            (halo_bend){route_point(measurement->route, time), shift, 2 * sqrt(norm3(shift) * rim)};
+            (halo_bend){route_point(measurement->route, time), shift, 1.6 * sqrt(norm3(shift) * rim)};
     }
 }
 

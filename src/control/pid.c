@@ -20,11 +20,12 @@ void halo_pid_init(halo_pid *pid, const halo_plant *plant, const halo_pid_settin
                       .angle_reset = settings->integral_share * attitude};
 }
 
-/* The route's velocity one response time ahead, which also feeds its acceleration forward. Half of the present speed is
+/* The route's velocity one response time ahead, which also feeds its acceleration forward; the part that comes of turning is left to the Coriolis term. Half of the present speed is
  * kept, so that the vehicle does not come to rest just short of a stop. */
 static vec3 planned_velocity(const halo_pid *pid, const halo_measurement *measurement, const halo_reference *nearest) {
     const halo_reference ahead = halo_route_at(measurement->route, measurement->route_time + 1 / pid->velocity_gain);
-    const vec3 now = splat3(nearest->velocity), soon = splat3(ahead.velocity);
+    const rotation turn = rotation_of(halo_level_attitude(ahead.heading - nearest->heading));
+const vec3 now = splat3(nearest->velocity), soon = to_body(&turn, splat3(ahead.velocity));
     const double kept = dot3(soon, now) / greater(dot3(now, now), 1e-12);
     return add_scaled3(soon, greater(0, 0.5 - kept), now);
 }

@@ -8,13 +8,13 @@
 const halo_key halo_pid_keys[] = {
     {PID(steps_per_decision), HALO_WITHIN(1, 100), .fallback = "1",
      .help = "Physics steps for which a command is held"},
-    {PID(lookahead), .unit = "s", HALO_WITHIN(0.05, 100), .fallback = "0.6",
-     .help = "The line of sight meets the route's tangent this far ahead"},
-    {PID(velocity_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 100), .fallback = "5",
+    {PID(lookahead), .unit = "s", HALO_WITHIN(0, 100), .fallback = "0.15",
+     .help = "The line of sight meets the route's tangent this far ahead, plus the velocity loop's response time"},
+    {PID(velocity_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 100), .fallback = "10",
      .help = "Of the velocity loops, before the thrusters' lag and the decision period lower it"},
-    {PID(attitude_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 100), .fallback = "8",
+    {PID(attitude_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 100), .fallback = "12",
      .help = "Of the roll, pitch and heading loops, before the thrusters' lag and the decision period lower it"},
-    {PID(integral_share), HALO_WITHIN(0, 1), .fallback = "0.2",
+    {PID(integral_share), HALO_WITHIN(0, 1), .fallback = "0.3",
      .help = "Each integrator's corner frequency over its loop's bandwidth"},
     {0},
 };
@@ -27,7 +27,7 @@ static const char *without_obstacles(const void *scenario) {
 const halo_key halo_mpc_keys[] = {
     {MPC(current_drift), .unit = "m/s", HALO_ABOVE(0, 10), .fallback = "0.05",
      .help = "How far the observer expects the current to wander in one second"},
-    {MPC(clearance), .unit = "m", HALO_WITHIN(0, 10), .fallback = "0.1", .inert = without_obstacles,
+    {MPC(clearance), .unit = "m", HALO_WITHIN(0, 10), .fallback = "0.05", .inert = without_obstacles,
      .help = "To keep between the vehicle's sphere and any obstacle"},
     {MPC(steps_per_decision), HALO_WITHIN(1, 100), .fallback = "3",
      .help = "Physics steps for which a command is held"},
