@@ -39,7 +39,8 @@ static vec3 line_of_sight(const halo_pid *pid, const halo_reference *nearest, ve
 
 /* Back-calculation: whatever the thrusters could not give is taken off the integrator, so it cannot wind up. */
 static vec3 integrate(vec3 integral, double share, vec3 proportional, vec3 shortfall) {
-    return add_scaled3(integral, share, sub3(proportional, shortfall));
+    const vec3 next = add_scaled3(integral, share, sub3(proportional, shortfall));
+ return isfinite(dot3(next, next)) ? next : integral;
 }
 
 void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_measurement *measurement,
