@@ -182,7 +182,7 @@ static void linearise_stage(const problem *p, const halo_plan *plan, int k, halo
     }
 }
 
-/* Effort is counted from the feedforward, so that holding the route costs nothing however soft the weights are. */
+/* Effort is counted from the feedforward, so that holding the route costs nothing however soft the weights are. The damping is Levenberg's: it shortens each step and leaves the optimum where it is. Without it, a plan that saturates for its whole length swings from one set of bounds to another. */
 static void build_stages(const problem *p, const halo_plan *plan, halo_stage *stages) {
     const int count = p->mpc->settings.stages;
     double time = p->route_time;
@@ -195,7 +195,7 @@ static void build_stages(const problem *p, const halo_plan *plan, halo_stage *st
         linearise_stage(p, plan, k, stage);
         charge_node(p, &plan->nodes[k + 1], &to, k == count - 1 ? duration + final_span : duration, stage);
         feedforward(p, &from, &to, duration, stage->r);
-        stage->effort = duration;
+        stage->effort = duration * (1 + p->mpc->settings.damping);
         for (int t = 0; t < p->mpc->plant.allocator.count; t++)
             stage->r[t] = duration * (plan->shares[k][t] - stage->r[t]);
         from = to;

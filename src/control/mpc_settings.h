@@ -9,8 +9,8 @@ typedef struct {
     double horizon;
     /* Bryson's rule: the error of each kind that costs as much as one thruster at full thrust. */
     double horizontal_error, vertical_error, velocity_error, heading_error, tilt_error, turn_rate_error;
-    /* The nominal MPC has neither. */
-    double current_drift, clearance;
+    /* The nominal MPC has none of these. */
+    double current_drift, clearance, damping;
 } halo_mpc_settings;
 
 #endif

@@ -29,6 +29,8 @@ const halo_key halo_mpc_keys[] = {
      .help = "How far the observer expects the current to wander in one second"},
     {MPC(clearance), .unit = "m", HALO_WITHIN(0, 10), .fallback = "0.05", .inert = without_obstacles,
      .help = "To keep between the vehicle's sphere and any obstacle"},
+    {MPC(damping), HALO_WITHIN(0, 1e4), .fallback = "20",
+     .help = "The cost of changing the last plan's thrusts, as a multiple of the cost of thrust"},
     {MPC(steps_per_decision), HALO_WITHIN(1, 100), .fallback = "3",
      .help = "Physics steps for which a command is held"},
     {MPC(horizon), .unit = "s", HALO_WITHIN(0.2, 10), .fallback = "2", .help = "How far ahead it plans"},
@@ -41,9 +43,9 @@ const halo_key halo_mpc_keys[] = {
      .help = "The distance above or below the route that costs as much"},
     {MPC(velocity_error), .unit = "m/s", HALO_WITHIN(0.001, 100), .fallback = "0.1",
      .help = "The error in velocity that costs as much"},
-    {MPC(heading_error), .unit = "rad", HALO_WITHIN(0.001, 100), .fallback = "0.3",
+    {MPC(heading_error), .unit = "rad", HALO_WITHIN(0.001, 100), .fallback = "0.6",
      .help = "The error in heading that costs as much"},
-    {MPC(tilt_error), .unit = "rad", HALO_WITHIN(0.001, 100), .fallback = "0.4",
+    {MPC(tilt_error), .unit = "rad", HALO_WITHIN(0.001, 100), .fallback = "0.8",
      .help = "The roll or pitch that costs as much"},
     {MPC(turn_rate_error), .unit = "rad/s", HALO_WITHIN(0.001, 100), .fallback = "1",
      .help = "The error in angular velocity that costs as much"},
@@ -51,4 +53,5 @@ const halo_key halo_mpc_keys[] = {
 };
 
 const char halo_mpc_nominal_defaults[] =
-    "{steps_per_decision: 4, horizontal_error: 1, vertical_error: 0.05, velocity_error: 0.4}";
+    "{steps_per_decision: 4, horizontal_error: 1, vertical_error: 0.05, velocity_error: 0.4, "
+    "heading_error: 0.3, tilt_error: 0.4}";

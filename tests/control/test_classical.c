@@ -65,14 +65,14 @@ TEST(the_nominal_mpc_is_close_in_still_water_and_soft_in_a_current) {
     assert_between(arrive("mpc-nominal", load("track", MARINEGYM, abeam)).mean_error, 0.2, 0.7);
 }
 
-/* Drag at 0.85 + 0.5 m/s is 39 N, and the thrusters give 30. */
+/* The thrusters give 29.7 N ahead, which drag equals at 1.17 m/s through the water: 0.77 m/s over ground. */
 TEST(a_head_current_that_saturates_the_thrusters_costs_speed_and_not_the_route) {
+    const char *const *settings = SETTINGS("route.points=[[0, 0, 5], [25, 0, 5]]", "current.bearing_deg=170", "current.speed=0.4", "current.dip_deg=0");
     for (int i = 0; i < 2; i++) {
-        halo_scenario *scenario = load("track", MARINEGYM, SETTINGS(STRAIGHT, "current.bearing_deg=170"));
-        scenario->current.speed[0] = scenario->current.speed[1] = 0.5;
-        const halo_episode_score score = arrive(i ? "mpc" : "pid", scenario);
-        assert_below(score.mean_error, 0.02);
-        assert_between(score.mean_speed, 0.5, 0.7);
+        const halo_episode_score score = arrive(i ? "mpc" : "pid", load("track", MARINEGYM, settings));
+        assert_below(score.mean_error, 0.005);
+        assert_between(score.mean_speed, 0.66, 0.85);
+        assert_below(score.command_change, 0.01);
     }
 }
 
@@ -108,7 +108,7 @@ TEST(the_defaults_suit_other_kinds_of_vehicle) {
             halo_message message;
  changes[i](&scenario->vehicle);
 assert_int_equal(halo_scenario_prepare(scenario, &message), HALO_OK);
-            halo_episode_score sc=fly(halo_classical_at(c)->name, scenario);printf("%d %d end%d %.3f %.2f dc %.4f\n",i,c,sc.ending,sc.mean_error,sc.mean_speed,sc.command_change);
+            assert_below(arrive(halo_classical_at(c)->name, scenario).mean_error, changes[i] == leave_three_thrusters ? 0.1 : 0.03);
         }
     }
 }
@@ -152,7 +152,7 @@ static double energy_with(const halo_classical *controller, const char *setting)
 
 TEST(every_key_changes_the_flight) {
     const halo_key *const tables[] = {halo_pid_keys, halo_mpc_keys, HALO_MPC_NOMINAL_KEYS};
-    for (int c = 0; c < HALO_COUNT(tables); c++) {
+    for (int c = 0; halo_classical_at(c); c++) {
         const halo_classical *controller = halo_classical_at(c);
         const double usual = energy_with(controller, NULL);
         for (const halo_key *key = tables[c]; key->name; key++) {
