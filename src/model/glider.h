@@ -1,4 +1,4 @@
-/* An underwater glider in the vertical plane, after Wang et al. 2025, equations (1) to (4). SI units; body axes are
+/* An underwater glider in the vertical plane; docs/gliders.md has the equations and source. SI units; body axes are
  * forward and down from the centre of buoyancy, and pitch is positive nose up.
  *
  * Every coefficient is a `real` (math/real.h), so each lane of a vector can fly a different glider. */
@@ -37,6 +37,7 @@ typedef enum { HALO_GLIDER_SIMPLIFIED, HALO_GLIDER_FULL } halo_glider_equations;
 /* A glider, as its file describes it. */
 typedef struct {
     char name[64], description[256];
+    int model;     /* always 0: the key by which a vehicle file says that it is a glider */
     int equations; /* a halo_glider_equations */
     HALO_GLIDER_COEFFICIENTS(double);
     double pump_rate;             /* the most that the pump's setting, in [-1, 1], changes in a second */
