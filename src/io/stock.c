@@ -1,5 +1,6 @@
 #include "io/stock.h"
 
+#include "io/glider_file.h"
 #include "io/scenario_file.h"
 #include "io/suggest.h"
 #include "io/vehicle_file.h"
@@ -23,46 +24,55 @@ int halo_stock_file_count(void) {
     return count;
 }
 
-/* A stock vehicle is loaded as the vehicle of an otherwise empty scenario. */
-static halo_status load(const halo_stock_file *stock, halo_scenario *scenario, bool *is_vehicle,
-                        halo_message *message) {
-    *scenario = (halo_scenario){0};
-    *is_vehicle = strcmp(stock->kind, "vehicle") == 0;
-    return *is_vehicle ? halo_vehicle_load(stock->name, &scenario->vehicle, message)
-                       : halo_scenario_read_keys(stock->name, scenario, message);
+/* Each of these three describes a stock file in `item`, and appends its keys to `yaml`. */
+
+static halo_status show_glider(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
+    halo_glider glider;
+    HALO_TRY(halo_glider_load(name, &glider, message));
+    memcpy(item->description, glider.description, sizeof item->description);
+    halo_glider_write(&glider, yaml);
+    return HALO_OK;
 }
 
-bool halo_stock_file_at(int index, halo_stock_item *item) {
-    if (index < 0 || index >= halo_stock_file_count())
-        return false;
-    const halo_stock_file *stock = &halo_stock_files[index];
+static halo_status show_vehicle(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
+    halo_vehicle vehicle;
+    HALO_TRY(halo_vehicle_load(name, &vehicle, message));
+    memcpy(item->description, vehicle.description, sizeof item->description);
+    halo_vehicle_write(&vehicle, yaml);
+    return HALO_OK;
+}
+
+static halo_status show_scenario(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
     halo_scenario scenario;
-    halo_message message;
-    bool is_vehicle = false;
-    const bool loaded = load(stock, &scenario, &is_vehicle, &message) == HALO_OK;
+    halo_status status = halo_scenario_read_keys(name, &scenario, message);
+    memcpy(item->description, scenario.description, sizeof item->description);
+    if (status == HALO_OK)
+        status = halo_scenario_write_commented(&scenario, yaml, message);
+    halo_arena_free(&scenario.memory);
+    return status;
+}
+
+static halo_status show(const halo_stock_file *stock, halo_stock_item *item, halo_text *yaml, halo_message *message) {
     item->kind = stock->kind;
     snprintf(item->name, sizeof item->name, "%s", stock->name);
-    memcpy(item->description, is_vehicle ? scenario.vehicle.description : scenario.description,
-           sizeof item->description);
-    halo_arena_free(&scenario.memory);
-    return loaded;
-}
-
-static halo_status show(const halo_stock_file *stock, halo_text *yaml, halo_message *message) {
-    halo_scenario scenario;
-    bool is_vehicle = false;
-    halo_status status = load(stock, &scenario, &is_vehicle, message);
     /* The file's opening comment gives its sources. */
     const char *end = stock->yaml;
     while (*end == '#')
         end = strchr(end, '\n') + 1;
     halo_text_append(yaml, stock->yaml, (size_t)(end - stock->yaml));
-    if (status == HALO_OK && is_vehicle)
-        halo_vehicle_write(&scenario.vehicle, yaml);
-    else if (status == HALO_OK)
-        status = halo_scenario_write_commented(&scenario, yaml, message);
-    halo_arena_free(&scenario.memory);
-    return status;
+    if (strcmp(stock->kind, "vehicle") != 0)
+        return show_scenario(stock->name, item, yaml, message);
+    return (halo_vehicle_is_glider(stock->name) ? show_glider : show_vehicle)(stock->name, item, yaml, message);
+}
+
+bool halo_stock_file_at(int index, halo_stock_item *item) {
+    if (index < 0 || index >= halo_stock_file_count())
+        return false;
+    halo_text yaml = {0};
+    halo_message message;
+    const bool loaded = show(&halo_stock_files[index], item, &yaml, &message) == HALO_OK;
+    halo_text_free(&yaml);
+    return loaded;
 }
 
 halo_status halo_stock_show(const char *name, char **yaml, halo_message *message) {
@@ -73,7 +83,7 @@ halo_status halo_stock_show(const char *name, char **yaml, halo_message *message
         if (strcasecmp(halo_stock_files[i].name, name) != 0)
             continue;
         halo_text text = {0};
-        const halo_status status = show(&halo_stock_files[i], &text, message);
+        const halo_status status = show(&halo_stock_files[i], &(halo_stock_item){0}, &text, message);
         if (status == HALO_OK)
             return halo_text_finish(&text, yaml, message);
         halo_text_free(&text);

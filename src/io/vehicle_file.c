@@ -1,6 +1,7 @@
 #include "io/vehicle_file.h"
 
 #include "io/file_keys.h"
+#include "io/glider_file.h"
 #include "io/keys_read.h"
 #include "io/keys_write.h"
 #include "io/layers.h"
@@ -9,6 +10,8 @@
 static halo_status read_vehicle(halo_forest *forest, const char *name, halo_vehicle *vehicle, halo_message *message) {
     halo_node *tree = NULL;
     HALO_TRY(halo_layers_vehicle(forest, name, &tree, message));
+    if (halo_node_is_glider(tree))
+        return halo_node_refuse(tree, message, "is a glider, and this needs a vehicle with thrusters");
     *vehicle = (halo_vehicle){0};
     HALO_TRY(halo_keys_set_defaults(halo_vehicle_keys, vehicle, message));
     HALO_TRY(halo_keys_read(halo_vehicle_keys, tree, vehicle, NULL, message));
