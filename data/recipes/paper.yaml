@@ -2,7 +2,7 @@
 train:
   steps_per_decision: 1
   survey_share: 0
-  detour: false
+  detour: 0
   clone_samples: 250000
   clone_rounds: 1
   clone_epochs: 40
@@ -47,3 +47,4 @@ reward:
   shortfall: 6
   entry: 4
   collision: 50
+  off_detour: 0

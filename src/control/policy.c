@@ -54,7 +54,7 @@ static vec3 preview(const halo_policy *policy, const halo_measurement *measureme
     return splat3(nearest.position);
 }
 
-void halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
+double halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
                          float *row) {
     halo_route_sample ahead[PREVIEW_SAMPLES];
     const vec3 nearest = preview(policy, measurement, ahead), position = splat3(measurement->position);
@@ -73,6 +73,7 @@ void halo_policy_observe(const halo_policy *policy, const halo_measurement *meas
     observe(&policy->observer, samples, &cursor, sub3(position, nearest), attitude, nu, last_command, &obstacle,
             values);
     store_rows(values, halo_observation_width(policy->observer.thrusters), row, 0);
+    return norm3(sub3(position, nearest));
 }
 
 void halo_policy_base(const halo_policy *policy, int count, const float *rows, float *commands, float *scratch) {

@@ -29,8 +29,9 @@ static inline bool halo_policy_detours(const halo_policy *policy, const halo_mea
     return policy->detour_clearance > 0 && measurement->sphere_count + measurement->plane_count > 0;
 }
 
-/* The row of control/observation.h that a measurement gives. */
-void halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
+/* The row of control/observation.h that a measurement gives. Returns the distance from the way that
+ * guidance shows, m. */
+double halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
                          float *row);
 
 /* The base policy's commands[count][thrusters] for rows of observations. */

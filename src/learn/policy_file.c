@@ -14,7 +14,7 @@ static const char format_name[] = "halocline-controller", format_version[] = "1"
 /* A large vehicle has to pass closer, to stay within the limit on leaving the route. */
 static double detour_clearance(const halo_scenario *scenario) {
     const double room = scenario->limits.off_route - scenario->vehicle.radius - scenario->obstacles.radius;
-    return fmin(scenario->reward.safe_clearance, fmax(room / 2, 0.1));
+    return fmin(scenario->train.detour, fmax(room / 2, 0.1));
 }
 
 halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenario, halo_arena *memory,
@@ -28,7 +28,7 @@ halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenari
     *policy = (halo_policy){
         .observer = {thrusters, scenario->cruise, scenario->vehicle.radius, scenario->obstacles.range},
         .period = train->steps_per_decision * scenario->step,
-        .detour_clearance = train->detour ? detour_clearance(scenario) : 0,
+        .detour_clearance = detour_clearance(scenario),
         .base = {3, {HALO_BASE_WIDTH, BASE_HIDDEN, BASE_HIDDEN, thrusters}, HALO_TANH},
         .residual = halo_darrl_shape(halo_state_width(thrusters), thrusters, dade),
     };

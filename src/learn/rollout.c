@@ -13,6 +13,7 @@ typedef struct halo_rollout_lane {
     halo_episode episode;
     int decisions; /* in that episode */
     double reward, error;
+    double off_detour; /* m, when last observed; 0 with no detour */
     halo_episode_sums ended;
     bool went_non_finite;
 } lane;
@@ -79,12 +80,13 @@ static size_t sample_of(const group *g, int decision) {
 static void observe_detours(const group *g, float *rows) {
     const halo_rollout *r = g->rollout;
     const halo_scenario *scenario = r->environments.scenario;
-    if (!scenario->train.detour || !halo_scenario_has_obstacles(scenario))
+    if (scenario->train.detour == 0 || !halo_scenario_has_obstacles(scenario))
         return;
     halo_readout readouts[MAX_GROUP];
     halo_batch_read(r->environments.batch, g->first, g->count, readouts);
     for (int i = 0; i < g->count; i++) {
-        const lane *l = &r->lanes[g->first + i];
+        lane *l = &r->lanes[g->first + i];
+        l->off_detour = 0;
         halo_measurement measurement;
         halo_measure(scenario, &l->episode, &readouts[i], l->decisions * r->policy->period, &measurement);
         if (!halo_policy_detours(r->policy, &measurement))
@@ -93,7 +95,7 @@ static void observe_detours(const group *g, float *rows) {
         double last_command[HALO_MAX_THRUSTERS];
         for (int t = 0; t < r->policy->observer.thrusters; t++)
             last_command[t] = row[t];
-        halo_policy_observe(r->policy, &measurement, last_command, row);
+        l->off_detour = halo_policy_observe(r->policy, &measurement, last_command, row);
     }
 }
 
@@ -170,21 +172,22 @@ static void end_episode(halo_rollout *r, int environment, halo_ending ending) {
 
 static void step_group(const group *g, int decision) {
     halo_rollout *r = g->rollout;
+    const halo_scenario *scenario = r->environments.scenario;
+    const int steps = scenario->train.steps_per_decision;
     float commands[MAX_GROUP * HALO_MAX_THRUSTERS] = {0};
     halo_outcome outcomes[MAX_GROUP];
     decide(g, decision, commands);
-    halo_batch_step(r->environments.batch, g->first, g->count, commands,
-                    r->environments.scenario->train.steps_per_decision, outcomes);
-    for (int i = 0; i < g->count; i++) {
-        lane *l = &r->lanes[g->first + i];
-        l->decisions++;
-        l->reward += outcomes[i].reward;
-        l->error += outcomes[i].error;
-    }
+    halo_batch_step(r->environments.batch, g->first, g->count, commands, steps, outcomes);
+    for (int i = 0; i < g->count; i++)
+        r->lanes[g->first + i].decisions++;
     observe_group(g, decision + 1);
     bool restarted = false;
     for (int i = 0; i < g->count; i++) {
         const size_t sample = sample_of(g, decision) + i;
+        lane *l = &r->lanes[g->first + i];
+        outcomes[i].reward -= (float)(scenario->reward.off_detour * l->off_detour * steps);
+        l->reward += outcomes[i].reward;
+        l->error += outcomes[i].error;
         r->experience.rewards[sample] = learnt_reward(g, &outcomes[i], sample + r->experience.stride);
         r->experience.ended[sample] = outcomes[i].ending != HALO_RUNNING;
         if (r->experience.ended[sample]) {

@@ -40,10 +40,12 @@ HALO_INLINE void consider_obstacle(halo_reward_mode *mode, const halo_step_facts
     mode->distance = pick(start, distance, mode->distance);
 }
 
-/* The paper pays for progress without limit. `overspeed` takes back what exceeds the plan, and a slow stretch of the
- * plan earns as much as a fast one. Progress counts as it would at the scenario's speed, if the vehicle was slowed. */
+/* The paper pays for progress without limit; `overspeed` takes back what exceeds the plan. A slow stretch of the plan
+ * earns as much as a fast one, and lagging there costs more, or a policy would stall short of a stop. Progress counts
+ * as it would at the scenario's speed, if the vehicle was slowed. */
 HALO_INLINE real paid_progress(const halo_scenario *scenario, const halo_step_facts *facts) {
-    const real ahead = facts->progress - facts->planned_progress;
+    const real pace = greater(facts->planned_progress * splat(1 / (scenario->cruise * scenario->step)), splat(0.4));
+    const real ahead = (facts->progress - facts->planned_progress) / pace;
     const real paid =
         splat(scenario->cruise * scenario->step) + ahead - splat(scenario->reward.overspeed) * greater(ahead, splat(0));
     return splat(scenario->speed / scenario->cruise) * paid;

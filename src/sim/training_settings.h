@@ -10,7 +10,7 @@ typedef struct {
     double overspeed, failure, command_change;
     double safe_clearance, pass_clearance, pass_margin, recovery_error;
     int recovery_steps;
-    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision;
+    double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision, off_detour;
 } halo_reward_settings;
 
 typedef enum { HALO_RECIPE_QUICK, HALO_RECIPE_PAPER } halo_recipe;
@@ -19,7 +19,7 @@ typedef struct {
     int recipe; /* a halo_recipe */
     int steps_per_decision;
     double survey_share;
-    bool detour;
+    double detour;
     int clone_samples, clone_rounds, clone_epochs;
     double clone_noise;
     int current_frames, obstacle_frames;

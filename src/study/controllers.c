@@ -51,7 +51,7 @@ static void note_differences(halo_controller *controller, const halo_scenario *t
     if (now->cruise > trained->cruise && now->speed == trained->speed)
         halo_note(&controller->notes, "Outside its training: the speed is %.2f m/s here, and was %.2f.", now->cruise,
                   trained->cruise);
-    if (now->obstacles.plane_count > 0 && !trained->train.detour)
+    if (now->obstacles.plane_count > 0 && trained->train.detour == 0)
         halo_note(&controller->notes,
                   "Without train.detour, a controller sees spheres only: it does not steer clear of planes.");
 }

@@ -28,7 +28,7 @@ static void tear_down(fixture *f) {
 /* The deployed controller sees measurements and works in float64; training reads the simulator's float32 vectors. */
 TEST(a_deployed_policy_observes_what_training_did) {
     fixture f;
-    set_up(&f, SCENARIO("track-obstacles", "train.environments=16", "train.detour=false", "train.survey_share=0"));
+    set_up(&f, SCENARIO("track-obstacles", "train.environments=16", "train.detour=0", "train.survey_share=0"));
     halo_environments *environments = &f.rollout.environments;
     halo_episode episodes[16];
     float commands[16][8], rows[16][90], row[90];
