@@ -63,11 +63,30 @@ HALO_INLINE real cursor_projection(const halo_cursor *cursor, vec3 position) {
     return dot3(position, cursor->chord) / greater(square(cursor->length), splat(1e-20));
 }
 
-/* Walks the cursor to the nearest point, keeping `position` relative to it, and returns the metres gained. At a stop it
- * runs with the clock instead, by `periods` of the route, and it never walks back into one. */
+/* Whether a stop lies within a few chords, which are short there: about 5 cm. A vehicle that closes on a stop without
+ * overshoot would otherwise never get there. */
+HALO_INLINE mask cursor_arriving(const halo_cursor *cursor, const halo_route_sample *samples) {
+    enum { CHORDS = 8 };
+    const mask crawling = cursor->length < splat(0.6 * HALO_ROUTE_SPACING);
+    mask arriving = splat_whole(0);
+    if (!any(crawling))
+        return arriving;
+    whole at[CHORDS + 1][4];
+    for (int i = 0; i <= CHORDS; i++) {
+        gather4(samples + i, cursor->index, at[i]);
+        if (i > 0)
+            arriving |= (at[i][0] == at[i - 1][0]) & (at[i][1] == at[i - 1][1]) & (at[i][2] == at[i - 1][2]);
+    }
+    return crawling & arriving;
+}
+
+/* Walks the cursor to the nearest point, keeping `position` relative to it, and returns the metres gained. At a stop,
+ * and on arriving at one, it runs with the clock, by `periods` of the route. It never walks back into one. */
 HALO_INLINE real cursor_follow(halo_cursor *cursor, const halo_route_sample *samples, double periods, vec3 *position) {
     real gained = -cursor->share * cursor->length;
-    real share = pick(cursor->length == 0, cursor->share + splat(periods), cursor_projection(cursor, *position));
+    const mask timed = cursor_arriving(cursor, samples);
+    real share = cursor_projection(cursor, *position);
+    share = pick(timed, greater(share, cursor->share + splat(periods)), share);
     mask forward = share >= 1, back = share < 0;
     for (;;) {
         forward &= (share >= 1) & (cursor->index < cursor->last);
@@ -77,7 +96,7 @@ HALO_INLINE real cursor_follow(halo_cursor *cursor, const halo_route_sample *sam
         const halo_cursor before = *cursor;
         const mask was_stopped = before.length == 0;
         cursor->index += pick_whole(forward, splat_whole(1), pick_whole(back, splat_whole(-1), splat_whole(0)));
-        cursor->earliest = pick_whole(forward & was_stopped, cursor->index, cursor->earliest);
+        cursor->earliest = pick_whole(forward & (timed | was_stopped), cursor->index, cursor->earliest);
         cursor_load(cursor, samples);
         *position = sub3(*position, sample_offset(before.sample, cursor->sample));
         gained += pick(forward, before.length, pick(back, -cursor->length, splat(0)));

@@ -78,7 +78,10 @@ static vec3 choose_shift(const halo_detour *detour, int sphere, double rim, doub
     const vec3 at = route_point(route, time), center = splat3(detour->measurement->spheres[sphere].center);
     const vec3 chord = sub3(route_point(route, time + 4 * route->period), route_point(route, time - 4 * route->period));
     const vec3 tangent = scale3(1 / greater(norm3(chord), 1e-9), chord), offset = across(sub3(at, center), tangent);
-    const vec3 side = side_of(tangent, offset), other = cross(tangent, side);
+    const vec3 level = cross((vec3){0, 0, 1}, tangent);
+    const bool beside = detour->gentle && norm3(level) > 0.5;
+    const vec3 side = side_of(tangent, beside ? scale3(dot3(level, offset), level) : offset),
+               other = cross(tangent, side);
     vec3 best = {0, 0, 0};
     double least = INFINITY;
     for (int i = 0; i < SIDES; i++) {
@@ -95,17 +98,19 @@ static vec3 choose_shift(const halo_detour *detour, int sphere, double rim, doub
     return best;
 }
 
-void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, double radius, double horizon) {
-    *detour = (halo_detour){.measurement = measurement, .radius = radius};
+void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, double radius, bool gentle,
+                      double horizon) {
+    *detour = (halo_detour){.measurement = measurement, .radius = radius, .gentle = gentle};
     for (int i = 0; i < measurement->sphere_count; i++) {
         const double rim = measurement->spheres[i].radius + radius;
         double time;
         if (!find_approach(detour, i, 2 * rim, horizon, &time) || gap_at(detour, i, time) >= 0)
             continue;
-        /* A little tighter than the rim, which bent() then makes it follow. */
+        /* At 2 the bend's top is curved as the rim is. Where it is tighter, bent() makes it follow the rim. */
+        const double stretch = gentle ? 2.5 : 1.6;
         const vec3 shift = choose_shift(detour, i, rim, time);
         detour->bends[detour->bend_count++] =
-            (halo_bend){route_point(measurement->route, time), shift, 1.6 * sqrt(norm3(shift) * rim)};
+            (halo_bend){route_point(measurement->route, time), shift, stretch * sqrt(norm3(shift) * rim)};
     }
 }
 

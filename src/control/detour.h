@@ -15,12 +15,14 @@ typedef struct {
 typedef struct {
     const halo_measurement *measurement;
     double radius; /* m to keep between the vehicle's centre and any obstacle's surface */
+    bool gentle;   /* longer bends that pass beside a sphere, not over it: for a follower that plans nothing */
     int bend_count;
     halo_bend bends[HALO_MAX_SPHERES];
 } halo_detour;
 
 /* For the next `horizon` seconds of the route. Keeps a pointer to the measurement. */
-void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, double radius, double horizon);
+void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, double radius, bool gentle,
+                      double horizon);
 
 /* As halo_route_at, with the position and velocity of the detour, and with rates that are continuous. */
 halo_reference halo_detour_at(const halo_detour *detour, double time);

@@ -40,7 +40,7 @@ void halo_mpc_init(halo_mpc *mpc, const halo_plant *plant, const halo_mpc_settin
     const double first = fmin(plant->period, settings->horizon / count);
     const double growth = 2 * (settings->horizon - count * first) / (count * (count - 1));
     *mpc = (halo_mpc){.plant = *plant, .settings = *settings, .cruise = cruise};
-mpc->tolerance = tolerance_of(settings, plant->allocator.controlled);
+    mpc->tolerance = tolerance_of(settings, plant->allocator.controlled);
     for (int k = 0; k < count; k++)
         mpc->times[k + 1] = mpc->times[k] + first + k * growth;
 }
@@ -102,8 +102,8 @@ static void guess(const problem *p, halo_plan *plan) {
     const halo_deviation offset = halo_motion_minus(&p->start, &from.motion);
     for (int k = 0; k < mpc->settings.stages; k++) {
         const target to = target_at(p, p->route_time + mpc->times[k + 1]);
-const double remaining = exp(-mpc->times[k + 1] / 0.5);
- halo_deviation left = offset;
+        const double remaining = exp(-mpc->times[k + 1] / 0.5);
+        halo_deviation left = offset;
         for (int i = 0; i < HALO_DEVIATIONS; i++) {
             const bool free_tilt = (i == 3 || i == 4) && !mpc->plant.allocator.controlled[i];
             left.at[i] *= free_tilt ? 1 : remaining;
@@ -149,7 +149,7 @@ static void charge_node(const problem *p, const halo_motion *node, const target 
     const vec3 tangent = tangent_of(p, goal->velocity);
     /* A stop is held to the tighter tolerance on every axis, so that a current cannot keep the vehicle short of it. */
     const bool stopped = norm3(goal->velocity) == 0;
- const double tightest = lesser(tolerance[0], tolerance[2]);
+    const double tightest = lesser(tolerance[0], tolerance[2]);
     memset(stage->q_matrix, 0, sizeof stage->q_matrix);
     stage->q.position = (vec3){0, 0, 0};
     for (int i = 0; i < 3; i++) {
@@ -182,7 +182,9 @@ static void linearise_stage(const problem *p, const halo_plan *plan, int k, halo
     }
 }
 
-/* Effort is counted from the feedforward, so that holding the route costs nothing however soft the weights are. The damping is Levenberg's: it shortens each step and leaves the optimum where it is. Without it, a plan that saturates for its whole length swings from one set of bounds to another. */
+/* Effort is counted from the feedforward, so that holding the route costs nothing however soft the weights are. The
+ * damping is Levenberg's: it shortens each step and leaves the optimum where it is. Without it, a plan that saturates
+ * for its whole length swings from one set of bounds to another. */
 static void build_stages(const problem *p, const halo_plan *plan, halo_stage *stages) {
     const int count = p->mpc->settings.stages;
     double time = p->route_time;
@@ -253,7 +255,7 @@ void halo_mpc_decide(const halo_mpc *mpc, halo_mpc_state *state, const halo_meas
     problem p = {.mpc = mpc, .start = halo_measured_motion(measurement), .route_time = measurement->route_time};
     halo_observe_disturbances(observer, plant, mpc->settings.current_drift, &p.start, state->commands);
     p.belief = (halo_belief){&plant->frame, &observer->hull, splat3(observer->estimate)};
-    halo_detour_plan(&p.detour, measurement, plant->frame.vehicle->radius + mpc->settings.clearance,
+    halo_detour_plan(&p.detour, measurement, plant->frame.vehicle->radius + mpc->settings.clearance, false,
                      mpc->settings.horizon);
     lead_by_lag(&p, observer->throttle);
     if (state->planned)

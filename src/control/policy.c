@@ -39,7 +39,7 @@ static vec3 preview(const halo_policy *policy, const halo_measurement *measureme
     double time = measurement->route_time;
     halo_detour plan, *detour = NULL;
     if (halo_policy_detours(policy, measurement)) {
-        halo_detour_plan(&plan, measurement, policy->observer.radius + policy->detour_clearance,
+        halo_detour_plan(&plan, measurement, policy->observer.radius + policy->detour_clearance, true,
                          DETOUR_SAMPLES * period);
         time = nearest_time(&plan, splat3(measurement->position), time);
         detour = &plan;
@@ -55,7 +55,7 @@ static vec3 preview(const halo_policy *policy, const halo_measurement *measureme
 }
 
 double halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
-                         float *row) {
+                           float *row) {
     halo_route_sample ahead[PREVIEW_SAMPLES];
     const vec3 nearest = preview(policy, measurement, ahead), position = splat3(measurement->position);
     const halo_route_sample *samples = (const halo_route_sample *)ahead;

@@ -32,7 +32,7 @@ static inline bool halo_policy_detours(const halo_policy *policy, const halo_mea
 /* The row of control/observation.h that a measurement gives. Returns the distance from the way that
  * guidance shows, m. */
 double halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
-                         float *row);
+                           float *row);
 
 /* The base policy's commands[count][thrusters] for rows of observations. */
 void halo_policy_base(const halo_policy *policy, int count, const float *rows, float *commands, float *scratch);

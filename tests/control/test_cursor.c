@@ -48,12 +48,23 @@ TEST(it_keeps_to_its_own_leg_and_waits_at_stops) {
     const halo_route *route = &s->drawn;
     walker w = start(route);
     for (int step = 0; step * 0.016 < route->goal * route->period; step++) {
-        /* It leads by a hair, as a vehicle must pass a stop to arrive at it. */
         const halo_reference at = halo_route_at(route, step * 0.016);
-        move_to(&w, add_scaled3(splat3(at.position), 0.02, splat3(at.velocity)), 0.016);
+        move_to(&w, splat3(at.position), 0.016);
         assert_near(route_time(&w), step * 0.016, 0.1);
     }
     assert_near(w.progress, route->length, 0.01);
+    halo_scenario_free(s);
+}
+
+TEST(a_vehicle_that_halts_just_short_of_the_goal_arrives) {
+    halo_scenario *s =
+        SCENARIO("track-calm", "route.points=[{north: 0, east: 0, down: 0}, {north: 5, east: 0, down: 0}]");
+    walker w = start(&s->drawn);
+    for (int step = 0; step < 200; step++) {
+        move_to(&w, (vec3){step < 100 ? 4.85 : 4.97, 0, 0}, 0.016);
+        assert_true(step >= 100 || w.cursor.index < s->drawn.goal);
+    }
+    assert_int_equal(w.cursor.index, s->drawn.goal);
     halo_scenario_free(s);
 }
 
@@ -71,6 +82,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_point_of_a_line_is_the_foot_of_the_perpendicular),
         cmocka_unit_test(it_keeps_to_its_own_leg_and_waits_at_stops),
+        cmocka_unit_test(a_vehicle_that_halts_just_short_of_the_goal_arrives),
         cmocka_unit_test(the_yaw_error_takes_the_short_way_over_the_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
