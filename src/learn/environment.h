@@ -11,7 +11,7 @@ typedef struct {
     double reward;
     bool terminated; /* nothing follows: the value of what comes next is zero */
     bool truncated;  /* cut short: what would have followed still counts */
-} halo_outcome;
+} halo_feedback;
 
 /* Each copy has a state of its own, and the calls may come from several threads at once. An episode must depend only
  * on the stream given to `reset` and on its actions: a resumed run flies it again up to where it stood. Observations
@@ -24,7 +24,7 @@ typedef struct {
     /* `state` comes zeroed. */
     void (*reset)(const void *context, void *state, halo_random random, float *observation);
     /* Each action is in [-1, 1]. It writes the observation even when the episode ends. */
-    halo_outcome (*step)(const void *context, void *state, const float *action, float *observation);
+    halo_feedback (*step)(const void *context, void *state, const float *action, float *observation);
 } halo_environment;
 
 #endif
