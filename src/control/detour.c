@@ -71,6 +71,26 @@ static vec3 side_of(vec3 tangent, vec3 preferred) {
     return norm3(side) < 1e-3 ? (vec3){1, 0, 0} : scale3(1 / norm3(side), side);
 }
 
+/* The route's first point that is `distance` from the one at `time`, going forward (1) or back (-1). */
+static vec3 point_beyond(const halo_route *route, double time, int direction, double distance) {
+    const vec3 from = route_point(route, time);
+    vec3 point = from;
+    for (int i = 1; i <= 200 && norm3(sub3(point, from)) < distance; i++)
+        point = route_point(route, time + direction * i * 4 * route->period);
+    return point;
+}
+
+/* Towards the side that a gentle detour takes: level with the sphere, and round the outside of a corner. Cutting one
+ * would make the route's nearest point, and its heading, jump. */
+static vec3 gentle_side(const halo_route *route, double time, double rim, vec3 tangent, vec3 offset) {
+    const vec3 level = cross((vec3){0, 0, 1}, tangent);
+    if (norm3(level) < 0.5)
+        return offset;
+    const vec3 ends = add3(point_beyond(route, time, -1, 2 * rim), point_beyond(route, time, 1, 2 * rim));
+    const double outward = dot3(level, add_scaled3(route_point(route, time), -0.5, ends));
+    return scale3(fabs(outward) > 0.6 * rim ? outward : dot3(level, offset), level);
+}
+
 /* The shortest move across the route to the sphere's rim that no other obstacle blocks. */
 static vec3 choose_shift(const halo_detour *detour, int sphere, double rim, double time) {
     enum { SIDES = 16 };
@@ -78,9 +98,7 @@ static vec3 choose_shift(const halo_detour *detour, int sphere, double rim, doub
     const vec3 at = route_point(route, time), center = splat3(detour->measurement->spheres[sphere].center);
     const vec3 chord = sub3(route_point(route, time + 4 * route->period), route_point(route, time - 4 * route->period));
     const vec3 tangent = scale3(1 / greater(norm3(chord), 1e-9), chord), offset = across(sub3(at, center), tangent);
-    const vec3 level = cross((vec3){0, 0, 1}, tangent);
-    const bool beside = detour->gentle && norm3(level) > 0.5;
-    const vec3 side = side_of(tangent, beside ? scale3(dot3(level, offset), level) : offset),
+    const vec3 side = side_of(tangent, detour->gentle ? gentle_side(route, time, rim, tangent, offset) : offset),
                other = cross(tangent, side);
     vec3 best = {0, 0, 0};
     double least = INFINITY;

@@ -6,16 +6,11 @@
 
 enum { PREVIEW_SAMPLES = HALO_WINDOW_POINTS * HALO_WINDOW_STRIDE + 2, DETOUR_SAMPLES = 2 * PREVIEW_SAMPLES };
 
-/* A point of the route or, with obstacles in sight, of the detour, whose heading turns as far as its course does. */
-static halo_reference guided(const halo_route *route, const halo_detour *detour, double time) {
-    const halo_reference plain = halo_route_at(route, time);
-    if (!detour)
-        return plain;
-    halo_reference bent = halo_detour_at(detour, time);
-    const vec3 from = splat3(plain.velocity), to = splat3(bent.velocity);
-    /* The vertical part of the dot product fades the turn out on steep legs. */
-    bent.heading = wrap_angle(plain.heading + angle_of(cross(from, to).z, greater(dot3(from, to), 1e-6)));
-    return bent;
+/* How far the heading turns with the detour's course: less on slow or steep stretches, and never far. */
+static double detour_turn(const halo_reference *plain, const halo_reference *bent, double cruise) {
+    const double most = 0.45; /* rad */
+    const vec3 from = splat3(plain->velocity), to = splat3(bent->velocity);
+    return clamp(angle_of(cross(from, to).z, greater(dot3(from, to), 0.5 * cruise * cruise)), -most, most);
 }
 
 /* The time of the detour's nearest point, by Gauss-Newton steps from that of the route's. */
@@ -36,17 +31,23 @@ static double nearest_time(const halo_detour *detour, vec3 position, double time
  * speed then looks like a slow stretch of a training route. Returns the nearest point. */
 static vec3 preview(const halo_policy *policy, const halo_measurement *measurement, halo_route_sample *samples) {
     const double period = HALO_ROUTE_SPACING / policy->observer.speed;
-    double time = measurement->route_time;
-    halo_detour plan, *detour = NULL;
-    if (halo_policy_detours(policy, measurement)) {
-        halo_detour_plan(&plan, measurement, policy->observer.radius + policy->detour_clearance, true,
-                         DETOUR_SAMPLES * period);
-        time = nearest_time(&plan, splat3(measurement->position), time);
-        detour = &plan;
+    const bool detours = halo_policy_detours(policy, measurement);
+    halo_detour detour;
+    double detour_time = 0;
+    if (detours) {
+        halo_detour_plan(&detour, measurement, policy->observer.radius + policy->detour_clearance, true, DETOUR_SAMPLES * period);
+        detour_time = nearest_time(&detour, splat3(measurement->position), measurement->route_time);
     }
-    const halo_reference nearest = guided(measurement->route, detour, time);
+    halo_reference nearest;
     for (int k = 0; k < PREVIEW_SAMPLES; k++) {
-        const halo_reference at = guided(measurement->route, detour, time + k * period);
+        halo_reference at = halo_route_at(measurement->route, measurement->route_time + k * period);
+        if (detours) {
+            const halo_reference plain = at;
+            at = halo_detour_at(&detour, detour_time + k * period);
+            at.heading = plain.heading + detour_turn(&plain, &at, policy->observer.speed);
+        }
+        if (k == 0)
+            nearest = at;
         for (int i = 0; i < 3; i++)
             samples[k][i] = (int32_t)lrint((at.position[i] - nearest.position[i]) * HALO_ROUTE_METRE);
         samples[k][3] = (int32_t)(uint32_t)llrint(at.heading * HALO_ROUTE_RADIAN);

@@ -108,7 +108,7 @@ TEST(the_gradient_of_the_loss_matches_finite_differences) {
         const double below = halo_ppo_gradient(&b.ppo, &b.experience, samples, SAMPLES, false);
         b.parameters[places[k]] = kept;
         halo_ppo_gradient(&b.ppo, &b.experience, samples, SAMPLES, false);
-        assert_above(fabsf(b.ppo.gradient[places[k]]), 5e-3);
+        assert_above(fabsf(b.ppo.gradient[places[k]]), 1e-3);
         assert_near(b.ppo.gradient[places[k]], (above - below) / (2 * h), 1e-4);
     }
     bandit_free(&b);

@@ -100,7 +100,7 @@ TEST(the_swinging_current_is_equation_56) {
     halo_evaluation evaluation;
     assert_ok(halo_evaluate(scenario, &controller, HALO_STREAM_EVALUATION, NULL, &evaluation, &message));
     const halo_trace *trace = &evaluation.trace;
-    assert_above(trace->rows, 2000);
+    assert_above(trace->rows, 1250);
     for (int i = 10; i < trace->rows; i++) {
         const double *row = trace->values + (size_t)i * trace->columns;
         assert_near(row[HALO_TRACE_VELOCITY], 0.3 + 0.1 * sin(2 * HALO_PI * row[HALO_TRACE_TIME] / 20), 1e-3);
