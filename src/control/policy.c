@@ -35,7 +35,8 @@ static vec3 preview(const halo_policy *policy, const halo_measurement *measureme
     halo_detour detour;
     double detour_time = 0;
     if (detours) {
-        halo_detour_plan(&detour, measurement, policy->observer.radius + policy->detour_clearance, true, DETOUR_SAMPLES * period);
+        halo_detour_plan(&detour, measurement, policy->observer.radius + policy->detour_clearance, true,
+                         DETOUR_SAMPLES * period);
         detour_time = nearest_time(&detour, splat3(measurement->position), measurement->route_time);
     }
     halo_reference nearest;

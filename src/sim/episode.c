@@ -58,12 +58,45 @@ static void add_obstacle(const halo_scenario *scenario, halo_sphere sphere, int3
     };
 }
 
+/* Whether the route keeps one pace for `distance` on each side of a sample. It slows for corners, stops and its end. */
+static bool is_steady(const halo_route *route, int32_t index, double distance) {
+    double least = INFINITY, most = 0;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        double covered = 0;
+        for (int32_t i = index; covered < distance && i >= 0 && i < route->goal; i += direction) {
+            const double chord = norm3(sub3(sample_position(route, i + 1), sample_position(route, i)));
+            least = lesser(least, chord);
+            most = greater(most, chord);
+            if (least <= 0.7 * most)
+                return false;
+            covered += chord;
+        }
+    }
+    return most > 0;
+}
+
+/* A sphere on a corner or a stop would cover a point that the vehicle must reach, so it slides to the nearest stretch
+ * that has neither. Random routes have none, and their spheres stay where they are. */
+static int32_t clear_of_corners(const halo_scenario *scenario, const halo_route *route, int32_t index) {
+    enum { STRIDE = 8, TRIES = 100 };
+    const double room = scenario->obstacles.radius + scenario->vehicle.radius + 1;
+    for (int i = 0; i < TRIES; i++) {
+        const int32_t moved = index + (i % 2 ? 1 : -1) * ((i + 1) / 2) * STRIDE;
+        const double from_start =
+            norm3(sub3(sample_position(route, moved < 0 || moved > route->goal ? 0 : moved), splat3(route->origin)));
+        if ((i == 0 || from_start > 2 * room) && is_steady(route, moved, room))
+            return moved;
+    }
+    return index;
+}
+
 static void place_obstacles(const halo_scenario *scenario, halo_random random, halo_episode *episode) {
     const halo_obstacle_settings *settings = &scenario->obstacles;
     const halo_route *route = episode->route;
     episode->obstacle_count = 0;
     for (int i = 0; i < settings->at_count; i++) {
-        const int32_t abreast = sample_after(route, 0, settings->at[i] * route->length);
+        const int32_t abreast =
+            clear_of_corners(scenario, route, sample_after(route, 0, settings->at[i] * route->length));
         halo_sphere sphere = {.radius = settings->radius};
         get_lane3(sample_position(route, abreast), 0, sphere.center);
         for (int axis = 0; axis < 2; axis++)
