@@ -51,6 +51,10 @@ struct halo_key {
     /* Why the key cannot act in this halo_scenario ("there are no obstacles"), or NULL if it can. Such a key is
      * refused unless it has its default. */
     const char *(*inert)(const void *scenario);
+    /* For a key at the top of a scenario: a bit for each task that has it, or 0 for all. Keys of different tasks may
+     * share a name. */
+    unsigned tasks;
+    bool folded; /* `show` comments out those of its members that have their defaults */
 };
 
 #define HALO_MEMBER(owner, member) (((owner *)0)->member)

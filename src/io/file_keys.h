@@ -8,4 +8,13 @@ enum { HALO_MAX_WAYPOINTS = 100000 };
 
 extern const halo_key halo_vehicle_keys[], halo_scenario_keys[], halo_waypoint_keys[];
 
+enum { HALO_MAX_TASK_KEYS = 48 };
+
+typedef struct {
+    halo_key keys[HALO_MAX_TASK_KEYS + 1];
+} halo_task_keys;
+
+/* Those of halo_scenario_keys that a task has. */
+halo_task_keys halo_task_keys_of(int task);
+
 #endif

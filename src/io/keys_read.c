@@ -282,6 +282,10 @@ halo_status halo_keys_read(const halo_key *keys, const halo_node *mapping, void 
     return read_group(&(reader){.arena = arena, .message = message}, keys, mapping, owner);
 }
 
+halo_status halo_key_read(const halo_key *key, const halo_node *node, void *owner, halo_message *message) {
+    return read_value(&(reader){.message = message}, key, node, owner);
+}
+
 static halo_status read_fallback(const halo_key *key, void *owner, halo_message *message) {
     const halo_source source = {key->name, HALO_FROM_STOCK};
     halo_forest forest = {0};

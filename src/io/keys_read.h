@@ -13,6 +13,9 @@ halo_status halo_keys_set_defaults(const halo_key *keys, void *owner, halo_messa
 halo_status halo_keys_read(const halo_key *keys, const halo_node *mapping, void *owner, halo_arena *arena,
                            halo_message *message);
 
+/* The same for one key that is not an allocated list. */
+halo_status halo_key_read(const halo_key *key, const halo_node *node, void *owner, halo_message *message);
+
 /* Refuses a key that the user has moved from its default although it cannot act. One that a stock file or stored text
  * moved goes back to its default. */
 halo_status halo_keys_check_effect(const halo_key *keys, const halo_node *mapping, void *scenario, const void *defaults,

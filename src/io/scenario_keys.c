@@ -1,6 +1,6 @@
 #include "io/file_keys.h"
 #include "sim/classical_keys.h"
-#include "sim/scenario.h"
+#include "sim/task.h"
 #include "sim/training_keys.h"
 
 #include <limits.h>
@@ -126,34 +126,49 @@ static const halo_key limit_keys[] = {
 static const char *const precisions[] = {[HALO_FLOAT32] = "float32", [HALO_FLOAT64] = "float64", NULL};
 
 #define GROUP(member, keys) HALO_KEY_AS(GROUP, halo_scenario, member), .members = (keys)
+#define FOLDED(member, keys) GROUP(member, keys), .folded = true
+#define TRACK .tasks = HALO_FOR(TRACK)
+#define THRUSTERS .tasks = HALO_THRUSTER_TASKS
 
 const halo_key halo_scenario_keys[] = {
     {.name = "base", .type = HALO_KEY_SOURCE, .help = "A stock scenario or a file whose keys this one changes"},
     {HALO_KEY(halo_scenario, name), .fallback = "unnamed", .otherwise = "the file's", .help = "For reports"},
     {HALO_KEY(halo_scenario, description), .fallback = "\"\"", .help = "One line about it"},
-    {GROUP(vehicle, halo_vehicle_keys), .help = "A stock vehicle's name, a file's path or the vehicle's keys"},
+    {HALO_KEY_AS(CHOICE, halo_scenario, task), .choices = halo_task_names, .fallback = "track",
+     .help = "What the controller is asked to do; it decides which other keys there are"},
+    {GROUP(vehicle, halo_vehicle_keys), THRUSTERS,
+     .help = "A stock vehicle's name, a file's path or the vehicle's keys"},
     {HALO_KEY(halo_scenario, seed), HALO_WITHIN(0, INT_MAX), .fallback = "0", .help = "Of all that is random"},
     {HALO_KEY(halo_scenario, episodes), HALO_WITHIN(1, 1e6), .otherwise = "50, or 1 if nothing is random",
      .help = "To evaluate on"},
     {HALO_KEY(halo_scenario, step), .unit = "s", HALO_WITHIN(0.001, 0.1), .fallback = "0.016",
      .help = "Of the physics; subdivided where the vehicle is stiff"},
-    {HALO_KEY(halo_scenario, speed), .unit = "m/s", HALO_WITHIN(0.01, 20), .fallback = "0.85",
+    {HALO_KEY(halo_scenario, speed), TRACK, .unit = "m/s", HALO_WITHIN(0.01, 20), .fallback = "0.85",
      .help = "Along the route; lowered if the vehicle cannot hold it"},
-    {HALO_KEY(halo_scenario, water_density), .unit = "kg/m^3", HALO_WITHIN(500, 2000), .otherwise = "the vehicle's",
-     .help = "Of the water"},
-    {HALO_KEY_AS(CHOICE, halo_scenario, precision), .choices = precisions, .fallback = "float32",
+    {HALO_KEY(halo_scenario, water_density), THRUSTERS, .unit = "kg/m^3", HALO_WITHIN(500, 2000),
+     .otherwise = "the vehicle's", .help = "Of the water"},
+    {HALO_KEY_AS(CHOICE, halo_scenario, precision), TRACK, .choices = precisions, .fallback = "float32",
      .help = "Of the physics; float32 is vectorised, float64 is the reference"},
-    {HALO_KEY_AS(RANGE, halo_scenario, mass_scale), HALO_WITHIN(0.5, 2), .fallback = "1",
+    {HALO_KEY_AS(RANGE, halo_scenario, mass_scale), THRUSTERS, HALO_WITHIN(0.5, 2), .fallback = "1",
      .help = "Multiplies mass and inertia at fixed volume"},
-    {GROUP(route, route_keys), .help = "Your own route, or a random one for each episode"},
-    {GROUP(current, current_keys), .help = "The same everywhere; controllers are not told it"},
-    {GROUP(obstacles, obstacle_keys), .help = "Touching one with the vehicle's sphere ends the episode"},
-    {GROUP(limits, limit_keys), .help = "Passing one ends the episode"},
-    {GROUP(pid, halo_pid_keys), .help = "The controller pid"},
-    {GROUP(mpc, halo_mpc_keys), .help = "The controller mpc"},
-    {GROUP(mpc_nominal, HALO_MPC_NOMINAL_KEYS), .fallback = halo_mpc_nominal_defaults,
+    {GROUP(route, route_keys), TRACK, .help = "Your own route, or a random one for each episode"},
+    {GROUP(current, current_keys), THRUSTERS, .help = "The same everywhere; controllers are not told it"},
+    {GROUP(obstacles, obstacle_keys), TRACK, .help = "Touching one with the vehicle's sphere ends the episode"},
+    {GROUP(limits, limit_keys), TRACK, .help = "Passing one ends the episode"},
+    {FOLDED(pid, halo_pid_keys), TRACK, .help = "The controller pid"},
+    {FOLDED(mpc, halo_mpc_keys), TRACK, .help = "The controller mpc"},
+    {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,
      .help = "The controller mpc-nominal, which training imitates"},
-    {GROUP(reward, halo_reward_keys), .help = "What training maximises"},
-    {GROUP(train, halo_train_keys), .help = "How training runs"},
+    {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
+    {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
     {0},
 };
+
+halo_task_keys halo_task_keys_of(int task) {
+    halo_task_keys own = {0};
+    int count = 0;
+    for (const halo_key *key = halo_scenario_keys; key->name && count < HALO_MAX_TASK_KEYS; key++)
+        if (!key->tasks || key->tasks >> task & 1)
+            own.keys[count++] = *key;
+    return own;
+}

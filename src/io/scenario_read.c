@@ -4,23 +4,13 @@
 #include "io/route_file.h"
 #include "io/scenario_file.h"
 #include "io/vehicle_check.h"
+#include "sim/task.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RANDOM_EPISODES = 50 };
-
 static bool is_users(const halo_node *node) { return node && node->source->origin != HALO_FROM_STOCK; }
-static bool varies(const double range[2]) { return range[0] != range[1]; }
-
-static bool is_random(const halo_scenario *s) {
-    const halo_current_settings *current = &s->current;
-    const bool flows = current->speed[1] > 0 || current->swing > 0;
-    return (s->route.point_count == 0 && (s->route.turn_deg > 0 || s->route.climb_deg > 0)) || varies(s->mass_scale) ||
-           (flows && (varies(current->speed) || varies(current->bearing_deg) || varies(current->dip_deg))) ||
-           (s->obstacles.at_count > 0 && s->obstacles.jitter > 0);
-}
 
 static halo_status complete_route(halo_scenario *scenario, const halo_node *tree, halo_message *message) {
     const halo_node *file = halo_node_find(tree, "route.file");
@@ -50,14 +40,60 @@ static halo_status complete_obstacles(halo_obstacle_settings *obstacles, const h
     return HALO_OK;
 }
 
-static halo_status read_keys(const halo_node *tree, halo_scenario *scenario, halo_message *message) {
+/* The first value within the node that a user gave; NULL if there is none. */
+static const halo_node *users_part(const halo_node *node) {
+    if (!node || node->kind != HALO_MAPPING)
+        return is_users(node) ? node : NULL;
+    const halo_node *part = NULL;
+    for (const halo_node *child = node->first; child && !part; child = child->next)
+        part = users_part(child);
+    return part;
+}
+
+/* Keys of other tasks are dropped if a stock file gave them. */
+static halo_status refuse_other_tasks(const halo_key *own, halo_node *tree, int task, halo_message *message) {
+    for (const halo_key *key = halo_scenario_keys; key->name; key++) {
+        const halo_node *node = halo_key_named(own, key->name) ? NULL : halo_node_find(tree, key->name);
+        const halo_node *given = users_part(node);
+        if (given)
+            return halo_node_refuse(given, message, "has no meaning in the task %s; remove it", halo_task_names[task]);
+        if (node)
+            halo_node_take(tree, key->name);
+    }
+    return HALO_OK;
+}
+
+/* The task decides which keys there are, and their defaults. */
+static halo_status read_task(halo_node *tree, halo_scenario *scenario, halo_task_keys *own, halo_message *message) {
+    const halo_node *node = halo_node_find(tree, "task");
     HALO_TRY(halo_keys_set_defaults(halo_scenario_keys, scenario, message));
+    if (node)
+        HALO_TRY(halo_key_read(halo_key_named(halo_scenario_keys, "task"), node, scenario, message));
+    const int task = scenario->task;
+    *own = halo_task_keys_of(task);
+    HALO_TRY(halo_keys_set_defaults(own->keys, scenario, message));
+    scenario->task = task;
+    return refuse_other_tasks(own->keys, tree, task, message);
+}
+
+/* What keys leave to be done with their files at hand. */
+static halo_status complete(halo_scenario *scenario, const halo_node *tree, halo_message *message) {
+    if (HALO_THRUSTER_TASKS >> scenario->task & 1)
+        HALO_TRY(halo_vehicle_complete(&scenario->vehicle, halo_node_find(tree, "vehicle"), scenario->step, message));
+    if (scenario->task == HALO_TASK_TRACK) {
+        HALO_TRY(complete_route(scenario, tree, message));
+        HALO_TRY(complete_obstacles(&scenario->obstacles, tree, message));
+    }
+    return HALO_OK;
+}
+
+static halo_status read_keys(halo_node *tree, halo_scenario *scenario, halo_message *message) {
+    halo_task_keys own;
+    HALO_TRY(read_task(tree, scenario, &own, message));
     const halo_scenario defaults = *scenario;
-    HALO_TRY(halo_keys_read(halo_scenario_keys, tree, scenario, &scenario->memory, message));
-    HALO_TRY(halo_vehicle_complete(&scenario->vehicle, halo_node_find(tree, "vehicle"), scenario->step, message));
-    HALO_TRY(complete_route(scenario, tree, message));
-    HALO_TRY(complete_obstacles(&scenario->obstacles, tree, message));
-    return halo_keys_check_effect(halo_scenario_keys, tree, scenario, &defaults, message);
+    HALO_TRY(halo_keys_read(own.keys, tree, scenario, &scenario->memory, message));
+    HALO_TRY(complete(scenario, tree, message));
+    return halo_keys_check_effect(own.keys, tree, scenario, &defaults, message);
 }
 
 static void record_setting(halo_scenario *scenario, const char *setting) {
@@ -83,33 +119,25 @@ static halo_status record_changes(halo_scenario *scenario, const halo_scenario_c
     return scenario->memory.failed ? halo_out_of_memory(message) : HALO_OK;
 }
 
-static void note_short_time_limit(halo_scenario *scenario) {
-    const halo_route *drawn = &scenario->drawn;
-    const double needed = drawn->samples ? drawn->goal * drawn->period : scenario->route.length / scenario->cruise;
-    if (scenario->limits.time > 0 && halo_scenario_time_limit(scenario, drawn) < needed)
-        halo_note(&scenario->notes,
-                  "The route takes %.0f s, so limits.time ends each episode early. Set it to 0 to fly all of it.",
-                  needed);
+/* Puts the place of the key that the task refused before its message. */
+static halo_status place_refusal(const halo_node *tree, const char *key, halo_message *message) {
+    const halo_message cause = *message;
+    const halo_node *node = key ? halo_node_find(tree, key) : tree, *file = halo_node_find(tree, "route.file");
+    if (key && file && strcmp(key, "route.points") == 0)
+        return halo_refuse(message, "%.400s: the route %s", file->text, cause.text);
+    if (node)
+        return halo_node_refuse(node, message, "%s", cause.text);
+    return halo_refuse(message, "%.400s: %s %s", tree->source->name, key, cause.text);
 }
 
-/* The planner's refusals name no file. They are about the vehicle until it has a cruising speed, and then the route. */
 static halo_status prepare(const halo_node *tree, halo_scenario *scenario, halo_message *message) {
+    const halo_task *task = halo_task_of(scenario);
     if (isnan(scenario->water_density))
         scenario->water_density = scenario->vehicle.water_density;
-    if (scenario->episodes == 0)
-        scenario->episodes = is_random(scenario) ? RANDOM_EPISODES : 1;
-    const halo_status status = halo_scenario_prepare(scenario, message);
-    if (status == HALO_OK)
-        note_short_time_limit(scenario);
-    if (status != HALO_BAD_INPUT)
-        return status;
-    const halo_message cause = *message;
-    const halo_node *file = halo_node_find(tree, "route.file");
-    if (file && scenario->cruise > 0)
-        return halo_refuse(message, "%.400s: %s", file->text, cause.text);
-    const bool drawn = scenario->route.point_count > 0 && scenario->cruise > 0;
-    return halo_node_refuse(halo_node_find(tree, drawn ? "route.points" : "vehicle"), message, "cannot be flown: %s",
-                            cause.text);
+    const halo_status status = task->prepare(scenario, message);
+    if (status == HALO_OK && scenario->episodes == 0)
+        scenario->episodes = task->episodes(scenario);
+    return status == HALO_BAD_INPUT ? place_refusal(tree, scenario->culprit, message) : status;
 }
 
 halo_status halo_scenario_read_keys(const char *name, halo_scenario *scenario, halo_message *message) {

@@ -7,23 +7,24 @@
 #include <stdio.h>
 
 void halo_scenario_write(const halo_scenario *scenario, halo_text *yaml) {
-    halo_keys_write(halo_scenario_keys, scenario, (halo_yaml_style){.scenario = scenario}, yaml);
+    const halo_task_keys own = halo_task_keys_of(scenario->task);
+    halo_keys_write(own.keys, scenario, (halo_yaml_style){.scenario = scenario}, yaml);
 }
 
 halo_status halo_scenario_write_commented(const halo_scenario *scenario, halo_text *yaml, halo_message *message) {
     halo_scenario defaults = {0};
-    HALO_TRY(halo_keys_set_defaults(halo_scenario_keys, &defaults, message));
-    const halo_key *vehicle = halo_key_named(halo_scenario_keys, "vehicle");
-    const halo_key *first_tuning = halo_key_named(halo_scenario_keys, "pid");
+    const halo_task_keys own = halo_task_keys_of(scenario->task);
+    HALO_TRY(halo_keys_set_defaults(own.keys, &defaults, message));
+    const halo_key *vehicle = halo_key_named(own.keys, "vehicle");
     halo_text_add(yaml, "# A range, [low, high], is drawn uniformly for each episode; one number fixes it.\n"
                         "# Keys that are commented out have their defaults.\n");
-    for (const halo_key *key = halo_scenario_keys; key->name; key++) {
+    for (const halo_key *key = own.keys; key->name; key++) {
         if (key == vehicle) {
             halo_text_printf(yaml, "vehicle: %s # %s\n", scenario->vehicle.name, key->help);
             continue;
         }
         halo_text_add(yaml, key->type == HALO_KEY_GROUP ? "\n" : "");
-        const halo_yaml_style style = {.comments = true, .defaults = key >= first_tuning ? &defaults : NULL};
+        const halo_yaml_style style = {.comments = true, .defaults = key->folded ? &defaults : NULL};
         halo_key_write(key, scenario, style, yaml);
     }
     return HALO_OK;
@@ -76,6 +77,7 @@ static bool find_difference(const halo_key *keys, const char *first, const char 
 
 bool halo_scenario_difference(const halo_scenario *first, const halo_scenario *second, int index,
                               halo_difference *difference) {
-    return find_difference(halo_scenario_keys, (const char *)first, (const char *)second, "",
-                           &(search){first, second, index}, difference);
+    const halo_task_keys own = halo_task_keys_of(first->task);
+    return find_difference(own.keys, (const char *)first, (const char *)second, "", &(search){first, second, index},
+                           difference);
 }

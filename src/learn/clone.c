@@ -4,7 +4,6 @@
 #include "nn/adam.h"
 #include "nn/mlp_trainer.h"
 #include "sim/environments.h"
-#include "sim/flight.h"
 
 #include <string.h>
 

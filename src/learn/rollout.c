@@ -1,7 +1,6 @@
 #include "learn/rollout.h"
 
 #include "base/status.h"
-#include "sim/flight.h"
 
 #include <omp.h>
 #include <string.h>

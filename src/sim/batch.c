@@ -85,6 +85,12 @@ void halo_batch_step(halo_batch *batch, int first, int count, const float *comma
         batch->kernel->step(&batch->world, block_of(batch, first + i), commands + i * width, steps, outcomes + i);
 }
 
+void halo_batch_step_exact(halo_batch *batch, int first, int count, const double *commands, halo_outcome *outcomes) {
+    for (int i = 0; i < count; i += batch->kernel->lanes)
+        batch->kernel->step_exact(&batch->world, block_of(batch, first + i), commands + (size_t)i * HALO_MAX_THRUSTERS,
+                                  outcomes + i);
+}
+
 void halo_batch_observe(const halo_batch *batch, int first, int count, float *rows) {
     const size_t width = halo_observation_width(batch->world.observer.thrusters);
     for (int i = 0; i < count; i += batch->kernel->lanes)
@@ -94,4 +100,26 @@ void halo_batch_observe(const halo_batch *batch, int first, int count, float *ro
 void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout *readouts) {
     for (int i = 0; i < count; i += batch->kernel->lanes)
         batch->kernel->read(&batch->world, block_of(batch, first + i), readouts + i);
+}
+
+void halo_measure(const halo_scenario *scenario, const halo_episode *episode, const halo_readout *readout, double time,
+                  halo_measurement *measurement) {
+    const halo_obstacle_settings *settings = &scenario->obstacles;
+    measurement->time = time;
+    memcpy(measurement->position, readout->position, sizeof readout->position);
+    memcpy(measurement->attitude, readout->attitude, sizeof readout->attitude);
+    memcpy(measurement->velocity, readout->velocity, sizeof readout->velocity);
+    memset(measurement->fresh, true, sizeof measurement->fresh);
+    measurement->adapt = false;
+    measurement->route = episode->route;
+    measurement->route_time = readout->route_time;
+    measurement->sphere_count = 0;
+    for (int i = 0; i < episode->obstacle_count; i++) {
+        const halo_sphere *sphere = &episode->obstacles[i].sphere;
+        if (norm3(sub3(splat3(sphere->center), splat3(readout->position))) <= settings->range)
+            measurement->spheres[measurement->sphere_count++] = *sphere;
+    }
+    measurement->plane_count = settings->plane_count;
+    for (int i = 0; i < settings->plane_count; i++)
+        measurement->planes[i] = settings->planes[i];
 }

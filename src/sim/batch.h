@@ -40,8 +40,14 @@ halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const ha
 void halo_batch_start(halo_batch *batch, int environment, const halo_episode *episode);
 /* Holds commands[environment - first][thruster], clipped to [-1, 1], for `steps` physics steps. */
 void halo_batch_step(halo_batch *batch, int first, int count, const float *commands, int steps, halo_outcome *outcomes);
+/* One step, under commands that are not rounded to float32; their rows are HALO_MAX_THRUSTERS apart. */
+void halo_batch_step_exact(halo_batch *batch, int first, int count, const double *commands, halo_outcome *outcomes);
 /* Writes rows of control/observation.h, halo_observation_width() apart. */
 void halo_batch_observe(const halo_batch *batch, int first, int count, float *rows);
 void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout *readouts);
+
+/* What exact sensors show of an environment. */
+void halo_measure(const halo_scenario *scenario, const halo_episode *episode, const halo_readout *readout, double time,
+                  halo_measurement *measurement);
 
 #endif

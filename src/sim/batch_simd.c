@@ -162,11 +162,9 @@ HALO_INLINE real step_once(const halo_world *world, block *b, real command_chang
     return pick(failed_before, splat(0), reward_of(world, b, &facts) - penalty);
 }
 
-static void step(const halo_world *world, void *memory, const float *commands, int steps, halo_outcome *outcomes) {
-    block *b = memory;
+static void hold(const halo_world *world, block *b, const real *given, int steps, halo_outcome *outcomes) {
     const int thrusters = world->observer.thrusters;
-    real given[HALO_MAX_THRUSTERS], change = splat(0), reward = splat(0), error = splat(0);
-    load_rows(commands, thrusters, given, thrusters);
+    real change = splat(0), reward = splat(0), error = splat(0);
     for (int t = 0; t < thrusters; t++) {
         const real command = clamp(given[t], -1, 1);
         change += square(command - b->command[t]) * splat(1.0 / thrusters);
@@ -176,6 +174,20 @@ static void step(const halo_world *world, void *memory, const float *commands, i
         reward += step_once(world, b, i == 0 ? change : splat(0), &error);
     for (int lane = 0; lane < LANES; lane++)
         outcomes[lane] = (halo_outcome){(float)LANE(reward, lane), (float)LANE(error, lane), LANE(b->ending, lane)};
+}
+
+static void step(const halo_world *world, void *memory, const float *commands, int steps, halo_outcome *outcomes) {
+    real given[HALO_MAX_THRUSTERS];
+    load_rows(commands, world->observer.thrusters, given, world->observer.thrusters);
+    hold(world, memory, given, steps, outcomes);
+}
+
+static void step_exact(const halo_world *world, void *memory, const double *commands, halo_outcome *outcomes) {
+    real given[HALO_MAX_THRUSTERS];
+    for (int t = 0; t < world->observer.thrusters; t++)
+        for (int lane = 0; lane < LANES; lane++)
+            LANE(given[t], lane) = (scalar)commands[lane * HALO_MAX_THRUSTERS + t];
+    hold(world, memory, given, 1, outcomes);
 }
 
 static void observe_block(const halo_world *world, const void *memory, float *rows) {
@@ -216,5 +228,5 @@ static void read_block(const halo_world *world, const void *memory, halo_readout
     }
 }
 
-const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {
-    LANES, sizeof(block), sizeof(obstacle_lanes), start, step, observe_block, read_block};
+const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {LANES, sizeof(block), sizeof(obstacle_lanes), start,
+                                                             step,  step_exact,    observe_block,          read_block};

@@ -74,10 +74,10 @@ static halo_status build_mpc_nominal(const halo_scenario *scenario, halo_arena *
 }
 
 static const halo_classical controllers[] = {
-    {"pid", "Line-of-sight guidance over PID loops; does not avoid obstacles", "pid", build_pid},
-    {"mpc", "Nonlinear MPC with a disturbance observer and obstacle avoidance", "mpc", build_mpc},
+    {"pid", "Line-of-sight guidance over PID loops; does not avoid obstacles", "pid", build_pid, HALO_FOR(TRACK)},
+    {"mpc", "Nonlinear MPC with a disturbance observer and obstacle avoidance", "mpc", build_mpc, HALO_FOR(TRACK)},
     {"mpc-nominal", "Nonlinear MPC tuned for calm water and low effort; the expert that training clones", "mpc_nominal",
-     build_mpc_nominal},
+     build_mpc_nominal, HALO_FOR(TRACK)},
 };
 
 const halo_classical *halo_classical_at(int index) {
@@ -87,6 +87,13 @@ const halo_classical *halo_classical_at(int index) {
 const halo_classical *halo_classical_named(const char *name) {
     for (int i = 0; i < HALO_COUNT(controllers); i++)
         if (strcmp(name, controllers[i].name) == 0)
+            return &controllers[i];
+    return NULL;
+}
+
+const halo_classical *halo_classical_for(const char *name, const halo_scenario *scenario) {
+    for (int i = 0; i < HALO_COUNT(controllers); i++)
+        if (strcmp(name, controllers[i].name) == 0 && controllers[i].tasks >> scenario->task & 1)
             return &controllers[i];
     return NULL;
 }

@@ -11,10 +11,12 @@ typedef enum { HALO_STREAM_EVALUATION, HALO_STREAM_TUNING, HALO_STREAM_TRAINING 
 typedef enum {
     HALO_RUNNING,
     HALO_END_GOAL,
+    HALO_END_COMPLETE, /* a task without a goal was flown to its end */
     HALO_END_TIME,
     HALO_END_OFF_ROUTE, /* this and those after it are failures */
     HALO_END_YAW,
     HALO_END_COLLISION,
+    HALO_END_DIVERGED,
     HALO_END_NOT_FINITE
 } halo_ending;
 

@@ -1,7 +1,6 @@
 #include "sim/evaluate.h"
 
 #include "base/status.h"
-#include "math/vector.h"
 #include "sim/flight.h"
 
 #include <omp.h>
@@ -23,70 +22,97 @@ typedef struct {
     halo_message *message;
 } job;
 
-static void score_step(halo_episode_score *score, const halo_readout *now, double step, double *travelled) {
-    const vec3 offset = splat3(now->offset);
-    const double error = norm3(offset);
-    score->mean_error += error;
-    score->rmse += error * error;
-    score->max_error = greater(score->max_error, error);
-    score->horizontal_error += horizontal_norm(offset);
-    score->vertical_error += fabs(offset.z);
-    *travelled += now->progress;
-    score->progress = greater(score->progress, *travelled);
-    score->energy += now->power * step;
-    score->least_clearance = lesser(score->least_clearance, now->clearance);
-}
+/* A flight, and the controller's side of it. */
+typedef struct {
+    halo_flight flight;
+    void *states[HALO_MAX_BATCH], *scratch;
+    double signals[HALO_MAX_BATCH][HALO_MAX_SIGNALS], signal_sums[HALO_MAX_BATCH][HALO_MAX_SIGNALS];
+    int decisions;
+    int trace_stride; /* steps between rows; 0 unless it holds the first episode */
+} loop;
 
-/* Turns the sums into means. */
-static void finish_score(halo_episode_score *score, const halo_flight *flight, int i) {
-    const halo_episode *episode = &flight->episodes[i];
-    const double steps = flight->steps;
-    score->ending = flight->outcomes[i].ending;
-    score->duration = steps * flight->scenario->step;
-    score->mean_error /= steps;
-    score->rmse = sqrt(score->rmse / steps);
-    score->horizontal_error /= steps;
-    score->vertical_error /= steps;
-    score->command_change /= steps;
-    score->progress = fmin(score->progress, episode->route->length);
-    score->mean_speed = score->progress / score->duration;
-    for (int k = 0; k < episode->obstacle_count; k++)
-        score->obstacles_passed +=
-            flight->readouts[i].route_time >= episode->obstacles[k].passed * episode->route->period;
-    get_lane3(scale3(episode->current_speed, splat3(episode->current_direction)), 0, score->current);
-    score->mass_scale = episode->mass_scale;
-}
-
-/* Returns the number of steps between rows, or 0 when memory runs out. */
-static int begin_trace(halo_evaluation *evaluation, const halo_scenario *scenario, const halo_episode *episode) {
-    halo_trace *trace = &evaluation->trace;
-    const int stride = 1 + (episode->step_limit - 1) / MAX_TRACE_ROWS;
-    trace->columns = HALO_TRACE_COMMANDS + scenario->vehicle.thruster_count;
-    trace->values = HALO_TAKE(&evaluation->memory, double, (size_t)(episode->step_limit / stride + 2) * trace->columns);
-    trace->route = *episode->route;
-    const size_t samples = (size_t)trace->route.goal + 1 + HALO_ROUTE_TAIL;
-    halo_route_sample *copy = HALO_TAKE(&evaluation->memory, halo_route_sample, samples);
-    if (evaluation->memory.failed)
-        return 0;
-    trace->route.samples = memcpy(copy, trace->route.samples, samples * sizeof *copy);
-    trace->sphere_count = episode->obstacle_count;
-    for (int i = 0; i < episode->obstacle_count; i++)
-        trace->spheres[i] = episode->obstacles[i].sphere;
-    return stride;
-}
-
-static void trace_step(halo_trace *trace, const halo_flight *flight) {
-    const halo_readout *now = &flight->readouts[0];
-    const rotation r = rotation_of((quaternion){now->attitude[0], splat3(now->attitude + 1)});
+static void trace_step(halo_trace *trace, const loop *l) {
     double *row = trace->values + (size_t)trace->rows++ * trace->columns;
-    row[HALO_TRACE_TIME] = flight->steps * flight->scenario->step;
-    memcpy(row + HALO_TRACE_POSITION, now->position, sizeof now->position);
-    get_lane3(euler_of(&r), 0, row + HALO_TRACE_EULER);
-    memcpy(row + HALO_TRACE_VELOCITY, now->velocity, sizeof now->velocity);
-    get_lane3(add3(splat3(now->position), splat3(now->offset)), 0, row + HALO_TRACE_NEAREST);
-    row[HALO_TRACE_HEADING] = halo_route_at(&trace->route, now->route_time).heading;
-    for (int column = HALO_TRACE_COMMANDS; column < trace->columns; column++)
-        row[column] = flight->commands[column - HALO_TRACE_COMMANDS];
+    row[HALO_TRACE_TIME] = halo_flight_time(&l->flight);
+    l->flight.task->trace(&l->flight, row);
+    memcpy(row + trace->commands, l->flight.commands[0], (trace->signals - trace->commands) * sizeof *row);
+    memcpy(row + trace->signals, l->signals[0], (trace->columns - trace->signals) * sizeof *row);
+}
+
+static halo_status begin_trace(halo_evaluation *evaluation, loop *l, halo_message *message) {
+    const halo_flight *flight = &l->flight;
+    halo_trace *trace = &evaluation->trace;
+    l->trace_stride = 1 + (flight->step_limit - 1) / MAX_TRACE_ROWS;
+    trace->values =
+        HALO_TAKE(&evaluation->memory, double, (size_t)(flight->step_limit / l->trace_stride + 2) * trace->columns);
+    if (flight->task->keep)
+        flight->task->keep(flight, trace, &evaluation->memory);
+    if (evaluation->memory.failed)
+        return halo_out_of_memory(message);
+    trace_step(trace, l);
+    return HALO_OK;
+}
+
+static halo_status begin(job *work, loop *l, int first, int count, halo_message *message) {
+    const halo_controller_callbacks *controller = work->controller;
+    halo_arena *memory = &l->flight.memory;
+    HALO_TRY(halo_flight_begin(&l->flight, work->scenario, work->random, first, count, message));
+    l->scratch = halo_arena_take(memory, 1, controller->scratch_size);
+    for (int i = 0; i < count; i++)
+        l->states[i] = halo_arena_take(memory, 1, controller->state_size);
+    if (memory->failed)
+        return halo_out_of_memory(message);
+    for (int i = 0; i < count; i++) {
+        if (controller->reset)
+            controller->reset(controller->context, l->states[i]);
+        for (int s = 0; s < controller->signal_count; s++)
+            l->signals[i][s] = NAN;
+    }
+    return first == 0 ? begin_trace(work->evaluation, l, message) : HALO_OK;
+}
+
+static void decide(const halo_controller_callbacks *controller, loop *l) {
+    halo_flight *flight = &l->flight;
+    const int count = flight->flying_count;
+    if (count < 1)
+        return;
+    halo_measurement measurements[HALO_MAX_BATCH];
+    void *states[HALO_MAX_BATCH];
+    double commands[HALO_MAX_BATCH][HALO_MAX_THRUSTERS];
+    memset(commands, 0, count * sizeof *commands);
+    for (int k = 0; k < count; k++) {
+        halo_flight_measure(flight, flight->flying[k], &measurements[k]);
+        states[k] = l->states[flight->flying[k]];
+    }
+    controller->act(controller->context, count, states, measurements, commands, l->scratch);
+    l->decisions++;
+    for (int k = 0; k < count; k++) {
+        const int i = flight->flying[k];
+        halo_flight_command(flight, i, commands[k]);
+        if (controller->signal_count > 0)
+            controller->publish(controller->context, states[k], l->signals[i]);
+        for (int s = 0; s < controller->signal_count; s++)
+            l->signal_sums[i][s] += l->signals[i][s];
+    }
+}
+
+static halo_status record(job *work, const loop *l, int i, halo_message *message) {
+    const halo_flight *flight = &l->flight;
+    const halo_evaluation *evaluation = work->evaluation;
+    if (flight->endings[i] == HALO_END_NOT_FINITE)
+        return halo_fail(message,
+                         "episode %d went non-finite at %.3f s under %s; check its commands, or try a shorter step",
+                         flight->first + i + 1, halo_flight_time(flight), work->controller->name);
+    evaluation->endings[flight->first + i] = flight->endings[i];
+    double *score = halo_score(evaluation, flight->first + i);
+    memcpy(score, flight->scores[i], flight->task->metric_count * sizeof *score);
+    score += flight->task->metric_count;
+    for (int s = 0; s < evaluation->signal_count; s++) {
+        const halo_signal_summary summary = evaluation->signals[s].summary;
+        if (summary != HALO_SIGNAL_TRACED)
+            *score++ = summary == HALO_SIGNAL_MEAN ? l->signal_sums[i][s] / l->decisions : l->signals[i][s];
+    }
+    return HALO_OK;
 }
 
 /* The calling thread reports; every thread learns whether to stop. */
@@ -106,47 +132,24 @@ static bool should_stop(job *work, double episodes_under_way) {
     return stop;
 }
 
-static halo_status fly(job *work, halo_flight *flight, int first, halo_message *message) {
-    halo_episode_score *scores = work->evaluation->scores + first;
-    halo_trace *trace = &work->evaluation->trace;
-    const int trace_stride = first == 0 ? begin_trace(work->evaluation, work->scenario, &flight->episodes[0]) : 1;
-    if (trace_stride == 0)
-        return halo_out_of_memory(message);
-    if (first == 0)
-        trace_step(trace, flight);
-    double travelled[HALO_MAX_BATCH] = {0};
-    for (int i = 0; i < flight->count; i++)
-        scores[i].least_clearance = INFINITY;
-
+static halo_status fly(job *work, loop *l, halo_message *message) {
+    halo_flight *flight = &l->flight;
     while (flight->flying_count > 0) {
-        if (flight->steps % STEPS_BETWEEN_REPORTS == 0) {
-            const int leader = flight->flying[0];
-            const double share = scores[leader].progress / flight->episodes[leader].route->length;
-            if (should_stop(work, share * flight->count))
-                return HALO_OK;
-        }
-        if (flight->steps % work->controller->steps_per_decision == 0) {
-            double changes[HALO_MAX_BATCH];
-            halo_flight_decide(flight, changes);
-            for (int k = 0; k < flight->flying_count; k++)
-                scores[flight->flying[k]].command_change += changes[k];
-        }
+        if (flight->steps % STEPS_BETWEEN_REPORTS == 0 &&
+            should_stop(work, flight->count * fmax(flight->done, (double)flight->steps / flight->step_limit)))
+            return HALO_OK;
+        if (flight->steps % work->controller->steps_per_decision == 0)
+            decide(work->controller, l);
+        int flew[HALO_MAX_BATCH];
+        const int count = flight->flying_count;
+        memcpy(flew, flight->flying, sizeof flew);
         halo_flight_step(flight);
-        for (int k = 0; k < flight->flying_count; k++) {
-            const int i = flight->flying[k];
-            const halo_ending ending = flight->outcomes[i].ending;
-            if (ending == HALO_END_NOT_FINITE)
-                return halo_fail(message,
-                                 "episode %d went non-finite at %.3f s under %s; check its commands, or try a "
-                                 "shorter step",
-                                 first + i + 1, flight->steps * work->scenario->step, work->controller->name);
-            score_step(&scores[i], &flight->readouts[i], work->scenario->step, &travelled[i]);
-            if (first + i == 0 && (ending != HALO_RUNNING || flight->steps % trace_stride == 0))
-                trace_step(trace, flight);
-            if (ending != HALO_RUNNING)
-                finish_score(&scores[i], flight, i);
-        }
-        halo_flight_drop_ended(flight);
+        if (l->trace_stride && flew[0] == 0 &&
+            (flight->endings[0] != HALO_RUNNING || flight->steps % l->trace_stride == 0))
+            trace_step(&work->evaluation->trace, l);
+        for (int k = 0; flight->flying_count < count && k < count; k++)
+            if (flight->endings[flew[k]] != HALO_RUNNING)
+                HALO_TRY(record(work, l, flew[k], message));
     }
 #pragma omp atomic
     work->episodes_done += flight->count;
@@ -159,13 +162,12 @@ static void fly_block(job *work, int first, int count) {
     failed_block = work->failed_block;
     if (first > failed_block || should_stop(work, 0))
         return;
-    halo_flight flight;
+    loop l = {0};
     halo_message message;
-    halo_status status =
-        halo_flight_begin(&flight, work->scenario, work->controller, work->random, first, count, &message);
+    halo_status status = begin(work, &l, first, count, &message);
     if (status == HALO_OK)
-        status = fly(work, &flight, first, &message);
-    halo_arena_free(&flight.memory);
+        status = fly(work, &l, &message);
+    halo_arena_free(&l.flight.memory);
 #pragma omp critical(halo_evaluation_failure)
     if (status != HALO_OK && first < work->failed_block) {
 #pragma omp atomic write
@@ -177,11 +179,8 @@ static void fly_block(job *work, int first, int count) {
 
 halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
                           halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
-    const int episodes = scenario->episodes, lanes = halo_batch_lanes(scenario);
-    *evaluation = (halo_evaluation){.episodes = episodes};
-    evaluation->scores = HALO_TAKE(&evaluation->memory, halo_episode_score, episodes);
-    if (!evaluation->scores)
-        return halo_out_of_memory(message);
+    HALO_TRY(halo_evaluation_init(evaluation, scenario, controller, message));
+    const int episodes = scenario->episodes, lanes = evaluation->task->lanes ? evaluation->task->lanes(scenario) : 1;
     job work = {.scenario = scenario,
                 .controller = controller,
                 .random = halo_stream_random(scenario, stream),

@@ -53,7 +53,7 @@ static halo_status choose_cruise(halo_scenario *scenario, const halo_pace *pace,
     return HALO_OK;
 }
 
-halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message) {
+static halo_status plan(halo_scenario *scenario, halo_message *message) {
     halo_pace pace;
     halo_pace_init(&pace, scenario);
     HALO_TRY(choose_cruise(scenario, &pace, message));
@@ -64,6 +64,28 @@ halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message
         return HALO_OK;
     return halo_plan_through(scenario, route->points, route->point_count, route->smooth, &scenario->notes,
                              &scenario->memory, &scenario->drawn, message);
+}
+
+static void note_short_time_limit(halo_scenario *scenario) {
+    const halo_route *drawn = &scenario->drawn;
+    const double needed = drawn->samples ? drawn->goal * drawn->period : scenario->route.length / scenario->cruise;
+    if (scenario->limits.time > 0 && halo_scenario_time_limit(scenario, drawn) < needed)
+        halo_note(&scenario->notes,
+                  "The route takes %.0f s, so limits.time ends each episode early. Set it to 0 to fly all of it.",
+                  needed);
+}
+
+/* The planner's refusals are about the vehicle until it has a cruising speed, and then about the route. */
+halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message) {
+    const halo_status status = plan(scenario, message);
+    if (status == HALO_OK)
+        note_short_time_limit(scenario);
+    if (status != HALO_BAD_INPUT)
+        return status;
+    const halo_message cause = *message;
+    const bool drawn = scenario->route.point_count > 0 && scenario->cruise > 0;
+    return halo_scenario_refuse(scenario, drawn ? "route.points" : "vehicle", message, "cannot be flown: %s",
+                                cause.text);
 }
 
 double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route *route) {

@@ -49,10 +49,17 @@ typedef struct {
     double time; /* 0 for 2 x length / speed + dwells + 30 s */
 } halo_limits;
 
+typedef enum { HALO_TASK_TRACK, HALO_TASK_COUNT } halo_task_id;
+
+/* Sets of tasks, for keys and controllers that fit only some. */
+#define HALO_FOR(task) (1U << HALO_TASK_##task)
+#define HALO_THRUSTER_TASKS (HALO_FOR(TRACK))
+
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
 
 struct halo_scenario {
     char name[64], description[256];
+    int task; /* a halo_task_id */
     int seed, episodes;
     halo_vehicle vehicle;
     double step, speed;
@@ -68,10 +75,11 @@ struct halo_scenario {
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
 
-    /* Derived by halo_scenario_prepare. */
-    double cruise;    /* `speed`, or less where the vehicle cannot hold that */
-    halo_route drawn; /* the user's route, planned; no samples if routes are random */
-    halo_notes notes; /* what the user should know about what was assumed or changed */
+    /* Derived by the task's `prepare`. */
+    const char *culprit; /* the path of the key that it refused */
+    double cruise;       /* `speed`, or less where the vehicle cannot hold that */
+    halo_route drawn;    /* the user's route, planned; no samples if routes are random */
+    halo_notes notes;    /* what the user should know about what was assumed or changed */
 
     int setting_count;
     char **settings; /* the key paths that halo_scenario_changes set */
@@ -86,7 +94,11 @@ static inline bool halo_scenario_has_obstacles(const halo_scenario *scenario) {
     return halo_scenario_spheres(scenario) + scenario->obstacles.plane_count > 0;
 }
 
-/* Slows to a speed that the vehicle can hold, and plans the user's route. */
+/* For a task's `prepare`. The loader puts the key's file, line and path before the text: "is 9; give ...". */
+#define halo_scenario_refuse(scenario, key, message, ...) \
+    ((scenario)->culprit = (key), halo_refuse(message, __VA_ARGS__))
+
+/* That of `track`: slows to a speed that the vehicle can hold, and plans the user's route. */
 halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message);
 
 /* Seconds after which an episode on this route is cut short. A `limits.time` grows as the vehicle is slowed. */

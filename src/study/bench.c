@@ -3,6 +3,7 @@
 #include "learn/curriculum.h"
 #include "learn/rollout.h"
 #include "sim/evaluate.h"
+#include "sim/track.h"
 #include "study/controllers.h"
 
 #include <omp.h>
@@ -110,7 +111,8 @@ static halo_status time_decisions(const halo_scenario *scenario, const char *nam
     const double seconds = halo_clock() - began;
     double decisions = 0;
     for (int i = 0; status == HALO_OK && i < evaluation.episodes; i++)
-        decisions += evaluation.scores[i].duration / scenario->step / controller->callbacks.steps_per_decision;
+        decisions += halo_score(&evaluation, i)[HALO_METRIC_DURATION] / scenario->step /
+                     controller->callbacks.steps_per_decision;
     *microseconds = 1e6 * seconds / decisions;
     halo_arena_free(&evaluation.memory);
     halo_controller_free(controller);

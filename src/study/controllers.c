@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "io/scenario_file.h"
 #include "sim/classical.h"
+#include "sim/task.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,9 @@ static halo_status load_trained(const char *path, halo_controller *controller, h
     const halo_scenario *scenario = controller->scenario;
     const halo_policy *policy = &controller->trained.policy;
     HALO_TRY(halo_policy_open(path, &controller->trained, message));
+    if (scenario->task != HALO_TASK_TRACK)
+        return halo_refuse(message, "%s: it follows routes, and does not fit the task %s", path,
+                           halo_task_names[scenario->task]);
     if (policy->observer.thrusters != scenario->vehicle.thruster_count)
         return halo_refuse(message, "%s: it drives the %d thrusters of %s, and %s has %d; train one with --vehicle",
                            path, policy->observer.thrusters, controller->trained.trained_for->vehicle.name,
@@ -70,7 +74,7 @@ static halo_status load_trained(const char *path, halo_controller *controller, h
 }
 
 static halo_status load(const char *name, halo_controller *controller, halo_message *message) {
-    const halo_classical *classical = halo_classical_named(name);
+    const halo_classical *classical = halo_classical_for(name, controller->scenario);
     if (classical) {
         controller->group = classical->group;
         return classical->build(controller->scenario, &controller->memory, &controller->callbacks, message);
@@ -79,9 +83,12 @@ static halo_status load(const char *name, halo_controller *controller, halo_mess
         return load_trained(name, controller, message);
     halo_text names = {0};
     for (int i = 0; (classical = halo_classical_at(i)); i++)
-        halo_text_printf(&names, "%s, ", classical->name);
-    halo_message_set(message, "%s is neither a controller nor a file; give %sor a trained controller.safetensors", name,
-                     names.data ? names.data : "");
+        if (classical->tasks >> controller->scenario->task & 1)
+            halo_text_printf(&names, "%s, ", classical->name);
+    const bool known = halo_classical_named(name);
+    halo_message_set(message, "%s %s%s; give %sor a trained controller.safetensors", name,
+                     known ? "does not fit the task " : "is neither a controller nor a file",
+                     known ? halo_task_names[controller->scenario->task] : "", names.data ? names.data : "");
     halo_text_free(&names);
     return HALO_BAD_INPUT;
 }
@@ -99,12 +106,29 @@ halo_status halo_controller_load(const char *name, const halo_scenario *scenario
     return status;
 }
 
+static bool are_valid_signals(const halo_controller_callbacks *callbacks) {
+    if (callbacks->signal_count < 0 || callbacks->signal_count > HALO_MAX_SIGNALS)
+        return false;
+    for (int i = 0; i < callbacks->signal_count; i++) {
+        const halo_signal *signal = callbacks->signals ? &callbacks->signals[i] : NULL;
+        if (!callbacks->publish || !signal || !signal->label || !signal->key || !*signal->key ||
+            signal->key[strspn(signal->key, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+            return false;
+    }
+    return true;
+}
+
 halo_status halo_controller_create(const halo_controller_callbacks *callbacks, halo_controller **controller,
                                    halo_message *message) {
     *controller = NULL;
     if (!callbacks->name || !callbacks->act || callbacks->steps_per_decision < 1)
         return halo_refuse(message,
                            "a controller needs a name, an act function, and a steps_per_decision of at least 1");
+    if (!are_valid_signals(callbacks))
+        return halo_refuse(message,
+                           "a controller may have up to %d signals. They need a publish function, and each a label and "
+                           "a key of lower-case letters, digits and _",
+                           HALO_MAX_SIGNALS);
     if (!(*controller = calloc(1, sizeof **controller)))
         return halo_out_of_memory(message);
     snprintf((*controller)->name, sizeof(*controller)->name, "%s", callbacks->name);

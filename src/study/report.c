@@ -4,8 +4,7 @@
 #include "sim/classical.h"
 #include "study/html.h"
 #include "study/metrics.h"
-
-#include <math.h>
+#include "study/presentation.h"
 
 enum { MAX_EMBEDDED_SCENARIO = 1 << 16 }; /* bytes; a long route stays in scenario.yaml alone */
 
@@ -15,10 +14,7 @@ static void write_heading(const halo_report *report, const char *title) {
     halo_html_element(html, "h1", title);
     halo_text_add(html, "\n<p class=\"aside\">Simulated: ");
     halo_html_element(html, "b", scenario->vehicle.name);
-    halo_text_printf(html, " at a reference speed of %.2f m/s", scenario->cruise);
-    if (scenario->drawn.samples)
-        halo_text_printf(html, " (a mean of %.2f m/s with this route's corners and stops)",
-                         halo_planned_speed(scenario));
+    halo_presentation_of(scenario)->subtitle(scenario, html);
     halo_text_add(html, *report->results->method ? ", on episodes that training never saw.</p>\n" : ".</p>\n");
 }
 
@@ -48,10 +44,8 @@ static void write_table(const halo_report *report, const halo_table *table) {
     if (report->rival_count > 1)
         halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others, and "
                             "did not fail more often. ");
-    halo_text_add(html, "Error is the distance to the nearest point of the route");
-    if (isfinite(halo_least_clearance(subject)))
-        halo_text_add(html, ", detours round obstacles included. The least clearance is that of the worst episode");
-    halo_text_add(html, ".</p>\n");
+    halo_presentation_of(report->scenario)->definitions(report->scenario, html);
+    halo_text_add(html, "</p>\n");
 }
 
 static void write_notes(const halo_notes *notes, halo_text *html) {
@@ -64,20 +58,21 @@ static void write_notes(const halo_notes *notes, halo_text *html) {
 }
 
 static void write_first_episode(halo_report *report) {
-    const halo_episode_score *score = &report->rivals[0]->evaluation.scores[0];
+    const halo_presentation *presentation = halo_presentation_of(report->scenario);
     halo_text *html = report->html;
-    halo_text_printf(html,
-                     "<h2>The first episode</h2>\n<p class=\"aside\">The current is %.2f m/s north, %.2f m/s east and "
-                     "%.2f m/s down, and the vehicle has %.0f%% of its stated mass. The views are at true scale.</p>\n",
-                     score->current[0], score->current[1], score->current[2], 100 * score->mass_scale);
-    halo_text_add(html, "<div class=\"figures\">\n");
-    halo_report_views(report);
-    halo_report_histories(report);
-    halo_text_add(html, "</div>\n<h2>Thruster commands</h2>\n<p class=\"aside\">What ");
+    halo_text_add(html, "<h2>The first episode</h2>\n");
+    presentation->first_episode(report);
+    if (report->rivals[0]->evaluation.signal_count > 0) {
+        halo_text_add(html, "<h2>Inside the controller</h2>\n<div class=\"figures\">\n");
+        halo_report_signals(report);
+        halo_text_add(html, "</div>\n");
+    }
+    halo_text_printf(html, "<h2>%s commands</h2>\n<p class=\"aside\">What ", presentation->actuator);
     halo_html_text(html, report->rivals[0]->controller);
-    halo_text_add(html,
-                  " asked for in the first episode, against time in seconds. 1 and &minus;1 are full thrust.</p>\n"
-                  "<div class=\"figures small\">\n");
+    halo_text_add(
+        html,
+        " asked for in the first episode, against time in seconds. 1 and &minus;1 are the ends of the range.</p>\n"
+        "<div class=\"figures small\">\n");
     halo_report_commands(report);
     halo_text_add(html, "</div>\n");
 }
@@ -109,37 +104,6 @@ static void write_training(halo_report *report, const halo_table *stages) {
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
-static void write_range(halo_text *html, const double range[2], const char *unit) {
-    if (range[0] != range[1])
-        halo_text_printf(html, "%g to ", range[0]);
-    halo_text_printf(html, "%g%s", range[1], unit);
-}
-
-static void write_conditions(const halo_scenario *scenario, halo_text *html) {
-    const int spheres = scenario->obstacles.at_count + scenario->obstacles.sphere_count,
-              planes = scenario->obstacles.plane_count;
-    halo_text_add(html, "<dt>Vehicle</dt><dd>");
-    halo_html_text(html, scenario->vehicle.name);
-    halo_text_printf(html, ": %g kg (times ", scenario->vehicle.mass);
-    write_range(html, scenario->mass_scale, "");
-    halo_text_printf(html, "), %d thrusters</dd>\n<dt>Route</dt><dd>", scenario->vehicle.thruster_count);
-    if (scenario->drawn.samples)
-        halo_text_printf(html, "%.1f m through %d points, planned at a mean of %.2f m/s", scenario->drawn.length,
-                         scenario->route.point_count, halo_planned_speed(scenario));
-    else
-        halo_text_printf(html, "%g m, random for each episode", scenario->route.length);
-    halo_text_printf(html, "</dd>\n<dt>Water</dt><dd>%g kg/m&sup3;, current ", scenario->water_density);
-    write_range(html, scenario->current.speed, " m/s");
-    if (scenario->current.swing > 0)
-        halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
-    halo_text_printf(html, "</dd>\n<dt>Obstacles</dt><dd>%d sphere%s, %d plane%s</dd>\n", spheres, plural(spheres),
-                     planes, plural(planes));
-    halo_text_printf(html,
-                     "<dt>Physics</dt><dd>a step of %g s in %s; controllers see the exact state, but neither current "
-                     "nor mass</dd>\n",
-                     scenario->step, scenario->precision == HALO_FLOAT64 ? "float64" : "float32");
-}
-
 static void write_command(const halo_results *results, halo_text *html) {
     const halo_classical *stock = halo_classical_named(results->entries[0].controller);
     halo_text_add(html, "<p>In the run's folder:</p>\n<pre>halocline ");
@@ -152,7 +116,7 @@ static void write_command(const halo_results *results, halo_text *html) {
 
 static void write_repetition(const halo_results *results, const halo_scenario *scenario, halo_text *html) {
     halo_text_add(html, "<h2>Repeating this run</h2>\n<dl>\n");
-    write_conditions(scenario, html);
+    halo_presentation_of(scenario)->conditions(scenario, html);
     halo_text_printf(html, "<dt>Seed</dt><dd>%d</dd>\n", scenario->seed);
     if (*results->method)
         halo_text_printf(html, "<dt>Training</dt><dd>%lld frames</dd>\n", results->frames);

@@ -3,6 +3,7 @@
 #define HALO_STUDY_REPORT_H
 
 #include "base/arena.h"
+#include "study/plot.h"
 #include "study/summary.h"
 
 void halo_report_write(const halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
@@ -21,9 +22,23 @@ typedef struct {
 /* The distance from the route in one row of a trace, m. */
 double halo_report_error_at(const double *row);
 
-/* Each appends its figures. */
+/* One column of a trace against another. */
+halo_series halo_trace_line(const halo_trace *trace, int x, int y, const char *name, int colour);
+/* A value of each row of a rival's trace, against time. */
+halo_series halo_report_line(halo_report *report, int rival, double value_at(const double *row));
+
+/* A figure with such a line for each rival. `reference` is drawn as a level line, unless it is NaN. */
+void halo_report_history(halo_report *report, const char *title, const char *unit, double value_at(const double *row),
+                         double reference);
+/* A figure of the named column for each rival that has it, and of the subject's column `guide`, if not NULL, dashed. */
+void halo_report_column(const halo_report *report, const char *title, halo_axis y, const char *column,
+                        const char *guide, const char *guide_name);
+/* <dt> and <dd> pairs for what thruster-driven tasks share: the vehicle and the water. */
+void halo_report_plant(const halo_scenario *scenario, halo_text *html);
+
+/* Each appends its figures. The views are of a route. */
 void halo_report_views(halo_report *report);
-void halo_report_histories(halo_report *report);
+void halo_report_signals(const halo_report *report);
 void halo_report_commands(const halo_report *report);
 void halo_report_spread(halo_report *report);
 void halo_report_learning(halo_report *report);

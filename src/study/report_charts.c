@@ -1,51 +1,46 @@
 /* The report's charts against time, over episodes and over training. */
-#include "study/metrics.h"
 #include "study/plot.h"
-#include "study/report.h"
+#include "study/presentation.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-double halo_report_error_at(const double *row) {
-    const double *at = row + HALO_TRACE_POSITION, *nearest = row + HALO_TRACE_NEAREST;
-    const double north = at[0] - nearest[0], east = at[1] - nearest[1], down = at[2] - nearest[2];
-    return sqrt(north * north + east * east + down * down);
-}
-
-static double depth_error_at(const double *row) { return row[HALO_TRACE_POSITION + 2] - row[HALO_TRACE_NEAREST + 2]; }
-
-static double heading_error_at(const double *row) {
-    return remainder((row[HALO_TRACE_EULER + 2] - row[HALO_TRACE_HEADING]) * 180 / M_PI, 360);
-}
-
-static double speed_at(const double *row) {
-    const double *velocity = row + HALO_TRACE_VELOCITY;
-    return sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
-}
 
 /* A line through pairs of x and y. */
 static halo_series line_through(const double *pairs, int count, const char *name, int colour) {
     return (halo_series){.name = name, .colour = colour, .count = count, .stride = 2, .x = pairs, .y = pairs + 1};
 }
 
-/* `reference` is drawn as a level line, unless it is NaN. */
-static void write_history(halo_report *report, const char *title, const char *unit, double value_at(const double *row),
-                          double reference) {
+halo_series halo_report_line(halo_report *report, int rival, double value_at(const double *row)) {
+    const halo_trace *trace = &report->rivals[rival]->evaluation.trace;
+    double *pairs = HALO_TAKE(&report->memory, double, 2 * trace->rows);
+    if (!pairs)
+        return (halo_series){0};
+    for (size_t k = 0; k < (size_t)trace->rows; k++) {
+        const double *row = trace->values + k * trace->columns;
+        pairs[2 * k] = row[HALO_TRACE_TIME];
+        pairs[2 * k + 1] = value_at(row);
+    }
+    return line_through(pairs, trace->rows, report->rivals[rival]->controller, rival);
+}
+
+halo_series halo_trace_line(const halo_trace *trace, int x, int y, const char *name, int colour) {
+    return (halo_series){.name = name,
+                         .colour = colour,
+                         .count = trace->rows,
+                         .stride = trace->columns,
+                         .x = trace->values + x,
+                         .y = trace->values + y};
+}
+
+void halo_report_history(halo_report *report, const char *title, const char *unit, double value_at(const double *row),
+                         double reference) {
     halo_plot plot = {.title = title, .x.label = "Time (s)", .y.label = unit, .from_zero = true};
     double level[4] = {0, reference, 0, reference};
     for (int i = 0; i < report->rival_count; i++) {
         const halo_trace *trace = &report->rivals[i]->evaluation.trace;
-        double *pairs = HALO_TAKE(&report->memory, double, 2 * trace->rows);
-        if (!pairs)
-            return;
-        for (size_t k = 0; k < (size_t)trace->rows; k++) {
-            const double *row = trace->values + k * trace->columns;
-            pairs[2 * k] = row[HALO_TRACE_TIME];
-            pairs[2 * k + 1] = value_at(row);
-        }
-        halo_plot_add(&plot, line_through(pairs, trace->rows, report->rivals[i]->controller, i));
-        level[2] = fmax(level[2], report->rivals[i]->evaluation.scores[0].duration);
+        halo_plot_add(&plot, halo_report_line(report, i, value_at));
+        level[2] = fmax(level[2], trace->values[(size_t)(trace->rows - 1) * trace->columns + HALO_TRACE_TIME]);
     }
     halo_series guide = line_through(level, 2, "reference", HALO_COLOUR_SOFT);
     guide.mark = HALO_MARK_DASHED;
@@ -54,23 +49,42 @@ static void write_history(halo_report *report, const char *title, const char *un
     halo_plot_write(&plot, report->html);
 }
 
-void halo_report_histories(halo_report *report) {
-    write_history(report, "Distance from the route", "m", halo_report_error_at, NAN);
-    write_history(report, "Depth error", "m below the route", depth_error_at, NAN);
-    write_history(report, "Heading error", "Degrees to starboard", heading_error_at, NAN);
-    write_history(report, "Speed over ground", "m/s", speed_at, report->scenario->cruise);
+void halo_report_column(const halo_report *report, const char *title, halo_axis y, const char *column,
+                        const char *guide, const char *guide_name) {
+    halo_plot plot = {.title = title, .x.label = "Time (s)", .y = y};
+    for (int i = 0; i < report->rival_count; i++) {
+        const halo_trace *trace = &report->rivals[i]->evaluation.trace;
+        const int index = halo_trace_column(trace, column);
+        if (index >= 0)
+            halo_plot_add(&plot, halo_trace_line(trace, HALO_TRACE_TIME, index, report->rivals[i]->controller, i));
+    }
+    const halo_trace *subject = &report->rivals[0]->evaluation.trace;
+    const int index = guide ? halo_trace_column(subject, guide) : -1;
+    if (index >= 0) {
+        halo_series line = halo_trace_line(subject, HALO_TRACE_TIME, index, guide_name, HALO_COLOUR_INK);
+        line.mark = HALO_MARK_DASHED;
+        halo_plot_add(&plot, line);
+    }
+    halo_plot_write(&plot, report->html);
+}
+
+void halo_report_signals(const halo_report *report) {
+    const halo_evaluation *subject = &report->rivals[0]->evaluation;
+    for (int i = 0; i < subject->signal_count; i++) {
+        const halo_signal *signal = &subject->signals[i];
+        halo_report_column(report, signal->label, (halo_axis){.label = signal->unit}, signal->key, signal->estimates,
+                           "true");
+    }
 }
 
 void halo_report_commands(const halo_report *report) {
     const halo_trace *trace = &report->rivals[0]->evaluation.trace;
-    for (int column = HALO_TRACE_COMMANDS; column < trace->columns; column++) {
+    for (int column = trace->commands; column < trace->signals; column++) {
         char title[32];
-        snprintf(title, sizeof title, "Thruster %d", column - HALO_TRACE_COMMANDS + 1);
+        snprintf(title, sizeof title, "%s %d", halo_presentation_of(report->scenario)->actuator,
+                 column - trace->commands + 1);
         halo_plot plot = {.title = title, .width = 240, .height = 130, .y = {.low = -1, .high = 1}};
-        halo_plot_add(&plot, (halo_series){.count = trace->rows,
-                                           .stride = trace->columns,
-                                           .x = trace->values + HALO_TRACE_TIME,
-                                           .y = trace->values + column});
+        halo_plot_add(&plot, halo_trace_line(trace, HALO_TRACE_TIME, column, NULL, 0));
         halo_plot_write(&plot, report->html);
     }
 }
@@ -80,19 +94,19 @@ static int by_second(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static void write_spread(halo_report *report, const char *title, halo_metric metric) {
-    halo_plot plot = {.title = title, .x.label = "Share of episodes (%)", .y.label = "m", .from_zero = true};
+static void write_spread(halo_report *report, int metric) {
+    const halo_metric *info = &report->rivals[0]->evaluation.metrics[metric];
+    char title[96];
+    snprintf(title, sizeof title, "%s of an episode", info->label);
+    halo_plot plot = {.title = title, .x.label = "Share of episodes (%)", .y.label = info->unit, .from_zero = true};
     for (int i = 0; i < report->rival_count; i++) {
         const halo_evaluation *evaluation = &report->rivals[i]->evaluation;
         const size_t count = evaluation->episodes;
         double *pairs = HALO_TAKE(&report->memory, double, 2 * count);
         if (!pairs)
             return;
-        for (size_t k = 0; k < count; k++) {
-            double values[HALO_METRIC_COUNT];
-            halo_metrics_of(&evaluation->scores[k], values);
-            pairs[2 * k + 1] = values[metric];
-        }
+        for (size_t k = 0; k < count; k++)
+            pairs[2 * k + 1] = halo_score(evaluation, (int)k)[metric];
         qsort(pairs, count, 2 * sizeof *pairs, by_second);
         for (size_t k = 0; k < count; k++)
             pairs[2 * k] = 100.0 * k / (count - 1);
@@ -102,8 +116,10 @@ static void write_spread(halo_report *report, const char *title, halo_metric met
 }
 
 void halo_report_spread(halo_report *report) {
-    write_spread(report, "Mean error of an episode", HALO_METRIC_MEAN_ERROR);
-    write_spread(report, "Largest error of an episode", HALO_METRIC_MAX_ERROR);
+    const int second = halo_presentation_of(report->scenario)->spread;
+    write_spread(report, halo_task_of(report->scenario)->headline);
+    if (second)
+        write_spread(report, second);
 }
 
 /* One column of one stage's rows, against frames or else against the row's number. */

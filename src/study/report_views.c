@@ -1,4 +1,5 @@
 /* The report's pictures of the first episode: orthographic views at true scale. */
+#include "sim/track.h"
 #include "study/plot.h"
 #include "study/report.h"
 
@@ -78,7 +79,7 @@ static void add_failures(const scene *world, view *picture) {
     const char *name = "failed";
     for (int i = 0; i < world->report->rival_count; i++) {
         const halo_evaluation *evaluation = &world->report->rivals[i]->evaluation;
-        if (evaluation->scores[0].ending == HALO_END_GOAL)
+        if (evaluation->endings[0] == HALO_END_GOAL)
             continue;
         const double *last =
             evaluation->trace.values + (size_t)(evaluation->trace.rows - 1) * evaluation->trace.columns;

@@ -12,28 +12,21 @@
 
 static void write_episodes(const halo_evaluation *evaluation, halo_text *csv) {
     halo_text_add(csv, "episode,ending");
-    for (int i = 0; i < HALO_METRIC_COUNT; i++)
-        halo_text_printf(csv, ",%s", halo_metrics[i].column ? halo_metrics[i].column : halo_metrics[i].key);
-    halo_text_add(csv, ",least_clearance,duration,current_north,current_east,current_down,mass_scale\n");
+    for (int i = 0; i < evaluation->metric_count; i++) {
+        const halo_metric *metric = &evaluation->metrics[i];
+        halo_text_printf(csv, ",%s%s%s", metric->column ? metric->column : metric->key, metric->part ? "_" : "",
+                         metric->part ? metric->part : "");
+    }
+    halo_text_add(csv, "\n");
     for (int i = 0; i < evaluation->episodes; i++) {
-        const halo_episode_score *score = &evaluation->scores[i];
-        double row[] = {[HALO_METRIC_COUNT] = score->least_clearance,
-                        score->duration,
-                        score->current[0],
-                        score->current[1],
-                        score->current[2],
-                        score->mass_scale};
-        halo_metrics_of(score, row);
-        halo_text_printf(csv, "%d,%s,", i + 1, halo_ending_name(score->ending));
-        halo_csv_write_row(csv, row, HALO_COUNT(row));
+        halo_text_printf(csv, "%d,%s,", i + 1, halo_ending_name(evaluation->endings[i]));
+        halo_csv_write_row(csv, halo_score(evaluation, i), evaluation->metric_count);
     }
 }
 
 static void write_trajectory(const halo_trace *trace, halo_text *csv) {
-    halo_text_add(csv, "t,north,east,down,roll,pitch,yaw,u,v,w,p,q,r,route_north,route_east,route_down,route_heading");
-    for (int column = HALO_TRACE_COMMANDS; column < trace->columns; column++)
-        halo_text_printf(csv, ",u%d", column - HALO_TRACE_COMMANDS + 1);
-    halo_text_add(csv, "\n");
+    for (int column = 0; column < trace->columns; column++)
+        halo_text_printf(csv, "%s%s", trace->names[column], column + 1 < trace->columns ? "," : "\n");
     for (int row = 0; row < trace->rows; row++)
         halo_csv_write_row(csv, trace->values + (size_t)row * trace->columns, trace->columns);
 }

@@ -16,20 +16,31 @@ static void put(json_t *object, const char *key, json_t *value, halo_text *json)
     json->failed |= json_object_set_new(object, key, value) != 0;
 }
 
+/* A part of a list is appended to it. */
+static void put_metric(json_t *object, const halo_metric *metric, json_t *value, halo_text *json) {
+    if (!metric->part || !json_object_get(object, metric->key))
+        put(object, metric->key, metric->part ? json_array() : value, json);
+    if (metric->part)
+        json->failed |= json_array_append_new(json_object_get(object, metric->key), value) != 0;
+}
+
 static void put_entry(json_t *object, const halo_entry *entry, halo_text *json) {
     put(object, "scenario", string(entry->scenario), json);
     put(object, "controller", string(entry->controller), json);
     put(object, "episodes", json_integer(entry->evaluation.episodes), json);
     json_t *intervals = json_object(), *endings = json_object();
-    for (halo_metric metric = 0; metric < HALO_METRIC_COUNT; metric++) {
-        const halo_estimate estimate = halo_metric_estimate(entry, metric);
-        put(object, halo_metrics[metric].key, number(estimate.mean), json);
-        put(intervals, halo_metrics[metric].key, json_pack("[oo]", number(estimate.low), number(estimate.high)), json);
+    for (int i = 0; i < entry->evaluation.metric_count; i++) {
+        const halo_metric *metric = &entry->evaluation.metrics[i];
+        const halo_estimate estimate = halo_metric_estimate(entry, i);
+        if (metric->aggregate != HALO_CONDITION)
+            put_metric(object, metric, number(estimate.mean), json);
+        if (metric->aggregate == HALO_MEAN || metric->aggregate == HALO_SHARE)
+            put_metric(intervals, metric, json_pack("[oo]", number(estimate.low), number(estimate.high)), json);
     }
     put(object, "fallback_share", number(0), json); /* no controller has a fallback */
-    put(object, "least_clearance", number(halo_least_clearance(entry)), json);
-    for (halo_ending ending = HALO_END_GOAL; ending <= HALO_END_COLLISION; ending++)
-        put(endings, halo_ending_name(ending), json_integer(halo_ending_count(entry, ending)), json);
+    for (halo_ending ending = HALO_END_GOAL; ending < HALO_END_NOT_FINITE; ending++)
+        if (entry->evaluation.task->endings >> ending & 1)
+            put(endings, halo_ending_name(ending), json_integer(halo_ending_count(entry, ending)), json);
     put(object, "endings", endings, json);
     put(object, "intervals", intervals, json);
 }
@@ -52,8 +63,11 @@ void halo_results_write_json(const halo_results *results, const halo_scenario *s
     put_entry(root, &results->entries[0], json);
     put(root, "vehicle", string(scenario->vehicle.name), json);
     put(root, "seed", json_integer(scenario->seed), json);
-    put(root, "reference_speed", number(scenario->cruise), json);
-    put(root, "planned_speed", number(halo_planned_speed(scenario)), json);
+    put(root, "task", json_string(halo_task_names[scenario->task]), json);
+    if (scenario->task == HALO_TASK_TRACK) {
+        put(root, "reference_speed", number(scenario->cruise), json);
+        put(root, "planned_speed", number(halo_planned_speed(scenario)), json);
+    }
     for (int i = 0; i < results->notes.count; i++)
         json->failed |= json_array_append_new(notes, string(results->notes.text[i])) != 0;
     put(root, "notes", notes, json);
@@ -73,7 +87,12 @@ const char *halo_results_json(const halo_results *results) { return results->jso
 double halo_results_metric(const halo_results *results, const char *name) {
     json_t *root = json_loads(results->json, 0, NULL);
     const json_t *found = json_object_get(root, name);
-    const double value = json_is_number(found) ? json_number_value(found) : NAN;
+    const halo_evaluation *subject = &results->entries[0].evaluation;
+    const int metric = halo_metric_named(subject, name);
+    const double value = json_is_number(found) ? json_number_value(found)
+                         : metric >= 0 && subject->metrics[metric].part
+                             ? halo_metric_estimate(&results->entries[0], metric).mean
+                             : NAN;
     json_decref(root);
     return value;
 }

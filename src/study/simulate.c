@@ -17,7 +17,8 @@ static halo_status refuse_unread_settings(const halo_scenario *scenario, const h
             return halo_refuse(message, "%s is read only by training; leave it out", key);
         const halo_classical *other;
         for (int k = 0; (other = halo_classical_at(k)); k++)
-            if (is_in_group(key, other->group) && !is_in_group(key, controller->group))
+            if (other->tasks >> scenario->task & 1 && is_in_group(key, other->group) &&
+                !is_in_group(key, controller->group))
                 return halo_refuse(message, "%s is read only by the controller %s, and this is %s; leave it out", key,
                                    other->name, controller->callbacks.name);
     }

@@ -1,12 +1,13 @@
 #include "study/summary.h"
 
+#include "sim/track.h"
 #include "study/metrics.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert(HALO_METRIC_COUNT + 2 <= HALO_TABLE_ROWS && HALO_MAX_ENTRIES + 1 <= HALO_TABLE_COLUMNS,
+_Static_assert(HALO_MAX_METRICS + HALO_MAX_SIGNALS + 1 <= HALO_TABLE_ROWS && HALO_MAX_ENTRIES + 1 <= HALO_TABLE_COLUMNS,
                "the tables must fit");
 
 static void set_text(halo_cell *cell, const char *text) { snprintf(cell->value, sizeof cell->value, "%s", text); }
@@ -14,16 +15,20 @@ static void set_text(halo_cell *cell, const char *text) { snprintf(cell->value, 
 /* Rounded, but never to 0 or 100 unless it is. */
 static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(100 * share, 1), 99) : 100 * share; }
 
-static void set_estimate(halo_cell *cell, const halo_entry *entry, halo_metric metric) {
+static void set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
     const halo_estimate estimate = halo_metric_estimate(entry, metric);
-    const int decimals = halo_metrics[metric].decimals;
-    if (halo_metrics[metric].column) {
+    const halo_metric *info = &entry->evaluation.metrics[metric];
+    if (info->aggregate == HALO_SHARE) {
         snprintf(cell->value, sizeof cell->value, "%.0f%%", percent(estimate.mean));
         snprintf(cell->interval, sizeof cell->interval, "(%.0f to %.0f)", percent(estimate.low),
                  percent(estimate.high));
     } else {
-        snprintf(cell->value, sizeof cell->value, "%.*f", decimals, estimate.mean);
-        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.*f", decimals, estimate.high - estimate.mean);
+        set_text(cell, halo_metric_format(info, estimate.mean).text);
+        if (info->aggregate == HALO_FIRST)
+            snprintf(cell->interval, sizeof cell->interval, "(first episode)");
+        else if (isfinite(estimate.high))
+            snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s",
+                     halo_metric_format(info, estimate.high - estimate.mean).text);
     }
     if (entry->evaluation.episodes == 1)
         *cell->interval = '\0';
@@ -31,52 +36,67 @@ static void set_estimate(halo_cell *cell, const halo_entry *entry, halo_metric m
 
 static bool fails_more_than_another(const halo_entry *const *entries, int count, int which) {
     for (int i = 0; i < count; i++)
-        if (halo_metric_compare(entries[which], entries[i], HALO_METRIC_GOAL) < 0)
+        if (halo_success_compare(entries[which], entries[i]) < 0)
             return true;
     return false;
 }
 
 /* Failing early saves error and energy, so a controller that fails more often is never marked as the best. */
-static bool is_best(const halo_entry *const *entries, int count, int which, halo_metric metric) {
+static bool is_best(const halo_entry *const *entries, int count, int which, int metric) {
     for (int i = 0; i < count; i++)
         if (i != which && halo_metric_compare(entries[which], entries[i], metric) <= 0)
             return false;
     return count > 1 && !fails_more_than_another(entries, count, which);
 }
 
-static void tabulate_rivals(const halo_entry *const *entries, int count, halo_table *table) {
-    const bool obstacles = isfinite(halo_least_clearance(entries[0])),
-               spheres = entries[0]->evaluation.trace.sphere_count > 0;
+/* A row for each signal that one of the controllers has. */
+static void tabulate_signals(const halo_entry *const *entries, int count, halo_table *table) {
+    const int first_row = table->rows;
+    for (int i = 0; i < count; i++) {
+        const halo_evaluation *evaluation = &entries[i]->evaluation;
+        for (int metric = evaluation->task->metric_count; metric < evaluation->metric_count; metric++) {
+            const halo_metric_text label = halo_metric_label(&evaluation->metrics[metric]);
+            int row = first_row;
+            while (row < table->rows && strcmp(table->cells[row][0].value, label.text) != 0)
+                row++;
+            if (row == HALO_TABLE_ROWS)
+                continue;
+            table->rows += row == table->rows;
+            set_text(&table->cells[row][0], label.text);
+            set_estimate(&table->cells[row][1 + i], entries[i], metric);
+        }
+    }
+}
+
+static void tabulate_rivals(const halo_scenario *scenario, const halo_entry *const *entries, int count,
+                            halo_table *table) {
+    const halo_task *task = halo_task_of(scenario);
     table->rows = table->label_columns = 1;
     table->columns = 1 + count;
     for (int i = 0; i < count; i++)
         set_text(&table->cells[0][1 + i], entries[i]->controller);
-    for (halo_metric metric = 0; metric < HALO_METRIC_COUNT; metric++) {
-        if ((metric == HALO_METRIC_COLLISION && !obstacles) || (metric == HALO_METRIC_OBSTACLE_PASS && !spheres))
+    for (int metric = 0; metric < task->metric_count; metric++) {
+        const halo_metric *info = &task->metrics[metric];
+        if (info->aggregate == HALO_CONDITION || (info->hidden && info->hidden(scenario)))
             continue;
         halo_cell *row = table->cells[table->rows++];
-        set_text(&row[0], halo_metrics[metric].label);
+        set_text(&row[0], halo_metric_label(info).text);
         for (int i = 0; i < count; i++) {
             set_estimate(&row[1 + i], entries[i], metric);
             row[1 + i].best = is_best(entries, count, i, metric);
         }
     }
-    if (!obstacles)
-        return;
-    halo_cell *row = table->cells[table->rows++];
-    set_text(&row[0], "Least clearance (m)");
-    for (int i = 0; i < count; i++)
-        snprintf(row[1 + i].value, sizeof row->value, "%.3f", halo_least_clearance(entries[i]));
+    tabulate_signals(entries, count, table);
 }
 
 static void tabulate_stages(const halo_results *results, halo_table *table) {
-    static const halo_metric shown[] = {HALO_METRIC_GOAL, HALO_METRIC_MEAN_ERROR, HALO_METRIC_RMSE, HALO_METRIC_SPEED};
+    static const int shown[] = {HALO_METRIC_GOAL, HALO_METRIC_MEAN_ERROR, HALO_METRIC_RMSE, HALO_METRIC_SPEED};
     table->label_columns = 2;
     table->columns = 2 + HALO_COUNT(shown);
     set_text(&table->cells[0][0], "Conditions");
     set_text(&table->cells[0][1], "Controller");
     for (int k = 0; k < HALO_COUNT(shown); k++)
-        set_text(&table->cells[0][2 + k], halo_metrics[shown[k]].label);
+        set_text(&table->cells[0][2 + k], halo_metric_label(&halo_track_task.metrics[shown[k]]).text);
     int count = 0;
     for (int i = 1; i < results->entry_count; i++) {
         const halo_entry *entry = &results->entries[i];
@@ -96,8 +116,9 @@ void halo_summarise(const halo_results *results, const halo_scenario *scenario, 
     const int count = halo_results_rivals(results, entries);
     snprintf(summary->title, sizeof summary->title, "%s on %s", entries[0]->controller, scenario->name);
     halo_verdict_reach(results, scenario, &summary->verdict);
-    tabulate_rivals(entries, count, &summary->rivals);
-    tabulate_stages(results, &summary->stages);
+    tabulate_rivals(scenario, entries, count, &summary->rivals);
+    if (scenario->task == HALO_TASK_TRACK)
+        tabulate_stages(results, &summary->stages);
 }
 
 void halo_summary_write_text(const halo_summary *summary, halo_text *text) {

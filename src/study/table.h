@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { HALO_TABLE_ROWS = 20, HALO_TABLE_COLUMNS = 17 };
+enum { HALO_TABLE_ROWS = 66, HALO_TABLE_COLUMNS = 17 };
 
 typedef struct {
     char value[64], interval[32];

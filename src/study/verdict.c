@@ -1,112 +1,71 @@
 #include "study/verdict.h"
 
-#include "base/text.h"
 #include "study/metrics.h"
+#include "study/presentation.h"
 
-#include <math.h>
 #include <stdio.h>
 
-#define SPEED_TOLERANCE 0.1 /* of the planned speed, beyond which errors are not comparable */
-
-static double mean_of(const halo_entry *entry, halo_metric metric) { return halo_metric_estimate(entry, metric).mean; }
-
-/* Moves the text into a new finding. */
-static void conclude(halo_verdict *verdict, halo_text *text, bool caution) {
-    halo_finding *finding = &verdict->findings[verdict->count++];
-    snprintf(finding->text, sizeof finding->text, "%s", text->data ? text->data : "");
-    finding->caution = caution;
+void halo_verdict_add(halo_verdict *verdict, halo_text *text, bool caution) {
+    if (verdict->count < HALO_COUNT(verdict->findings)) {
+        halo_finding *finding = &verdict->findings[verdict->count++];
+        snprintf(finding->text, sizeof finding->text, "%s", text->data ? text->data : "");
+        finding->caution = caution;
+    }
     halo_text_free(text);
 }
 
 static void add_score(halo_text *text, const halo_entry *entry) {
-    const int goals = halo_ending_count(entry, HALO_END_GOAL), episodes = entry->evaluation.episodes;
+    const halo_task *task = entry->evaluation.task;
+    const halo_metric *metric = &task->metrics[task->headline];
+    const int completed = halo_success_count(entry), episodes = entry->evaluation.episodes;
     if (episodes == 1)
-        halo_text_printf(text, "%s the goal in one episode", goals ? "reached" : "missed");
+        halo_text_printf(text, "%s one episode", completed ? "completed" : "did not complete its");
     else
-        halo_text_printf(text, "reached the goal in %d of %d episodes", goals, episodes);
-    const double error = mean_of(entry, HALO_METRIC_MEAN_ERROR);
-    halo_text_printf(text, ", with a mean error of %.*f m at %.2f m/s.", error < 0.01 ? 4 : 3, error,
-                     mean_of(entry, HALO_METRIC_SPEED));
+        halo_text_printf(text, "completed %d of %d episodes", completed, episodes);
+    halo_text_printf(text, ". %s: %s%s%s.", metric->label,
+                     halo_metric_format(metric, halo_metric_estimate(entry, task->headline).mean).text,
+                     metric->unit ? " " : "", metric->unit ? metric->unit : "");
 }
 
-static void judge_outcome(const halo_entry *subject, halo_verdict *verdict) {
-    halo_text text = {0};
-    halo_text_printf(&text, "%s ", subject->controller);
-    add_score(&text, subject);
-    conclude(verdict, &text, mean_of(subject, HALO_METRIC_GOAL) < 1);
-}
-
-static void judge_failures(const halo_entry *subject, const halo_limits *limits, halo_verdict *verdict) {
-    const int failed = subject->evaluation.episodes - halo_ending_count(subject, HALO_END_GOAL);
-    if (failed == 0)
+static void judge_failures(const halo_entry *subject, halo_verdict *verdict) {
+    if (halo_success_count(subject) == subject->evaluation.episodes)
         return;
     halo_text text = {0};
-    halo_text_printf(&text, "%d episode%s failed", failed, failed == 1 ? "" : "s");
-    const char *separator = ":";
-    for (halo_ending ending = HALO_END_TIME; ending <= HALO_END_COLLISION; ending++) {
-        const int count = halo_ending_count(subject, ending);
-        if (count == 0)
-            continue;
-        halo_text_printf(&text, "%s %d ", separator, count);
-        if (ending == HALO_END_OFF_ROUTE)
-            halo_text_printf(&text, "strayed %g m from the route", limits->off_route);
-        else if (ending == HALO_END_YAW)
-            halo_text_printf(&text, "turned %g degrees off the heading", limits->yaw_error_deg);
-        else
-            halo_text_add(&text, ending == HALO_END_TIME ? "ran out of time" : "hit an obstacle");
-        separator = ",";
-    }
-    halo_text_add(&text, ". Errors count only up to the end of each episode.");
-    conclude(verdict, &text, true);
+    halo_text_add(&text, "Episodes ended early:");
+    for (halo_ending ending = HALO_END_TIME; ending < HALO_END_NOT_FINITE; ending++)
+        if (halo_ending_count(subject, ending) > 0)
+            halo_text_printf(&text, " %d as \"%s\".", halo_ending_count(subject, ending), halo_ending_name(ending));
+    halo_text_add(&text, " Errors count only up to the end of each episode.");
+    halo_verdict_add(verdict, &text, true);
 }
 
-static void judge_speed(const halo_entry *subject, const halo_scenario *scenario, halo_verdict *verdict) {
-    const double planned = halo_planned_speed(scenario), excess = mean_of(subject, HALO_METRIC_SPEED) / planned - 1;
-    if (!(fabs(excess) > SPEED_TOLERANCE))
-        return;
-    halo_text text = {0};
-    halo_text_printf(&text, "It flew %.0f%% %s than the planned %.2f m/s.%s", 100 * fabs(excess),
-                     excess < 0 ? "slower" : "faster", planned, excess < 0 ? " Going slowly flatters the errors." : "");
-    conclude(verdict, &text, true);
-}
-
-/* Reaching the goal comes first: an episode that ends early has had less time to gather error. */
 static void judge_rival(const halo_entry *subject, const halo_entry *rival, halo_verdict *verdict) {
-    const int goals = halo_metric_compare(rival, subject, HALO_METRIC_GOAL);
-    const int error = halo_metric_compare(rival, subject, HALO_METRIC_MEAN_ERROR);
-    const char *standing = error > 0 ? "did better" : error < 0 ? "did worse" : "showed no clear difference";
-    if (goals > 0)
-        standing = error < 0 ? "failed less often but strayed further" : "did better";
-    else if (goals < 0)
-        standing = error > 0 ? "failed more often, though it kept closer until then" : "did worse";
+    int gain = halo_success_compare(rival, subject);
+    if (gain == 0)
+        gain = halo_metric_compare(rival, subject, subject->evaluation.task->headline);
     halo_text text = {0};
-    halo_text_printf(&text, "%s %s: it ", rival->controller, standing);
+    halo_text_printf(&text, "%s %s: it ", rival->controller,
+                     gain > 0   ? "did better"
+                     : gain < 0 ? "did worse"
+                                : "showed no clear difference");
     add_score(&text, rival);
-    conclude(verdict, &text, goals ? goals > 0 : error > 0);
+    halo_verdict_add(verdict, &text, gain > 0);
 }
 
-static void judge_residual(const halo_results *results, halo_verdict *verdict) {
-    const double cut = halo_results_residual_cut(results);
-    if (isnan(cut))
-        return;
-    const halo_entry *residual = &results->entries[results->residual_entry],
-                     *base = &results->entries[results->base_entry];
-    const int gain = halo_metric_compare(residual, base, HALO_METRIC_MEAN_ERROR);
+void halo_verdict_by_headline(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict) {
+    (void)scenario;
+    const halo_entry *entries[HALO_MAX_ENTRIES];
+    const int count = halo_results_rivals(results, entries);
     halo_text text = {0};
-    halo_text_printf(&text, "Stage II %s its base policy's mean error by %.0f%%, from %.3f m to %.3f m%s.",
-                     cut < 0 ? "raised" : "cut", 100 * fabs(cut), mean_of(base, HALO_METRIC_MEAN_ERROR),
-                     mean_of(residual, HALO_METRIC_MEAN_ERROR), gain == 0 ? ", which is within chance" : "");
-    conclude(verdict, &text, gain <= 0);
+    halo_text_printf(&text, "%s ", entries[0]->controller);
+    add_score(&text, entries[0]);
+    halo_verdict_add(verdict, &text, halo_success_count(entries[0]) < entries[0]->evaluation.episodes);
+    judge_failures(entries[0], verdict);
+    for (int i = 1; i < count; i++)
+        judge_rival(entries[0], entries[i], verdict);
 }
 
 void halo_verdict_reach(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict) {
-    const halo_entry *entries[HALO_MAX_ENTRIES];
-    const int count = halo_results_rivals(results, entries);
     verdict->count = 0;
-    judge_outcome(entries[0], verdict);
-    judge_failures(entries[0], &scenario->limits, verdict);
-    judge_speed(entries[0], scenario, verdict);
-    for (int i = 1; i < count; i++)
-        judge_rival(entries[0], entries[i], verdict);
-    judge_residual(results, verdict);
+    halo_presentation_of(scenario)->judge(results, scenario, verdict);
 }

@@ -2,6 +2,7 @@
 #ifndef HALO_STUDY_VERDICT_H
 #define HALO_STUDY_VERDICT_H
 
+#include "base/text.h"
 #include "study/results.h"
 
 typedef struct {
@@ -12,9 +13,13 @@ typedef struct {
 /* The first finding is the headline. */
 typedef struct {
     int count;
-    halo_finding findings[HALO_MAX_ENTRIES + 3];
+    halo_finding findings[HALO_MAX_ENTRIES + 8];
 } halo_verdict;
 
 void halo_verdict_reach(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict);
+/* Moves the text into a new finding. */
+void halo_verdict_add(halo_verdict *verdict, halo_text *text, bool caution);
+/* Findings that suit any task: the subject's headline metric, its failures, and each rival against it. */
+void halo_verdict_by_headline(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict);
 
 #endif

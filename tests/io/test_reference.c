@@ -4,6 +4,7 @@
 #include "io/keys_read.h"
 #include "io/keys_write.h"
 #include "io/scenario_file.h"
+#include "sim/task.h"
 
 static const char MARK[] =
     "<!-- The rest of this page is generated: cd tests && ../build/tests/io_reference --update -->\n";
@@ -31,6 +32,15 @@ static void write_values(const halo_key *key, halo_text *page) {
         halo_text_add(page, halo_key_limits_of(key).text);
 }
 
+static void write_tasks(const halo_key *key, halo_text *page) {
+    const char *separator = ". For ";
+    for (int task = 0; task < HALO_TASK_COUNT; task++)
+        if (key->tasks >> task & 1) {
+            halo_text_printf(page, "%s`%s`", separator, halo_task_names[task]);
+            separator = ", ";
+        }
+}
+
 static void write_row(const halo_key *key, const void *defaults, const char *prefix, halo_text *page) {
     halo_text_printf(page, "| `%s%s` | ", prefix, key->name);
     if (halo_key_is_required(key) || key->otherwise || key->type == HALO_KEY_SOURCE) {
@@ -42,17 +52,26 @@ static void write_row(const halo_key *key, const void *defaults, const char *pre
     }
     halo_text_printf(page, " | %s | ", key->unit ? key->unit : "");
     write_values(key, page);
-    halo_text_printf(page, " | %s |\n", key->help);
+    halo_text_printf(page, " | %s", key->help);
+    write_tasks(key, page);
+    halo_text_add(page, " |\n");
 }
 
 /* The vehicle has a page of its own. */
 static bool has_section(const halo_key *key) {
-    return key->type == HALO_KEY_GROUP && key->members != halo_vehicle_keys;
+    return key->type == HALO_KEY_GROUP && strcmp(key->name, "vehicle") != 0;
 }
 
-static void write_table(const halo_key *keys, const char *defaults, halo_text *page) {
+/* Keys of different tasks may fill the same member. */
+static void restore_default(const halo_key *key, void *defaults) {
+    if (key->tasks)
+        assert_ok(halo_keys_set_defaults((const halo_key[]){*key, {0}}, defaults, &message));
+}
+
+static void write_table(const halo_key *keys, char *defaults, halo_text *page) {
     halo_text_add(page, "\n| Key | Default | Unit | Values | Meaning |\n|---|---|---|---|---|\n");
     for (const halo_key *key = keys; key->name; key++) {
+        restore_default(key, defaults);
         if (!has_section(key))
             write_row(key, defaults, "", page);
         if (key->type != HALO_KEY_LIST || !key->members)
@@ -67,7 +86,10 @@ static void write_table(const halo_key *keys, const char *defaults, halo_text *p
     }
     for (const halo_key *key = keys; key->name; key++)
         if (has_section(key)) {
-            halo_text_printf(page, "\n### `%s`\n\n%s.\n", key->name, key->help);
+            halo_text_printf(page, "\n### `%s`\n\n%s", key->name, key->help);
+            write_tasks(key, page);
+            halo_text_add(page, ".\n");
+            restore_default(key, defaults);
             write_table(key->members, defaults + key->offset, page);
         }
 }

@@ -2,7 +2,7 @@
 
 #include "learn/curriculum.h"
 #include "learn/rollout.h"
-#include "sim/flight.h"
+#include "sim/batch.h"
 
 typedef struct {
     halo_scenario *scenario;

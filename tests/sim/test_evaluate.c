@@ -4,6 +4,7 @@
 #include "math/real.h"
 #include "sim/classical.h"
 #include "sim/evaluate.h"
+#include "sim/track.h"
 
 #include <omp.h>
 
@@ -22,11 +23,17 @@ static halo_controller_callbacks holding(const double commands[HALO_MAX_THRUSTER
     return (halo_controller_callbacks){.name = "held", .context = commands, .steps_per_decision = 1, .act = hold};
 }
 
+typedef struct {
+    halo_ending ending;
+    double of[HALO_TRACK_METRICS];
+} outcome;
+
 /* Of the first episode. Frees the scenario. */
-static halo_episode_score score_of(halo_scenario *scenario, halo_controller_callbacks controller) {
+static outcome score_of(halo_scenario *scenario, halo_controller_callbacks controller) {
     halo_evaluation evaluation;
     assert_ok(halo_evaluate(scenario, &controller, HALO_STREAM_EVALUATION, NULL, &evaluation, &message));
-    const halo_episode_score score = evaluation.scores[0];
+    outcome score = {.ending = evaluation.endings[0]};
+    memcpy(score.of, evaluation.scores, sizeof score.of);
     halo_arena_free(&evaluation.memory);
     halo_scenario_free(scenario);
     return score;
@@ -36,49 +43,47 @@ static const double idle[HALO_MAX_THRUSTERS];
 
 /* Drag brings an idle vehicle to the current's velocity within seconds, so its error is nearly a ramp from 0 to 3 m. */
 TEST(a_drifting_vehicle_leaves_the_route) {
-    const halo_episode_score score =
-        score_of(SCENARIO("track", NORTH_20_M, TRIMMED, "episodes=1", "current.speed=0.02", "current.bearing_deg=90",
-                          "current.dip_deg=0", "limits.time=500"),
-                 holding(idle));
+    const outcome score = score_of(SCENARIO("track", NORTH_20_M, TRIMMED, "episodes=1", "current.speed=0.02",
+                                            "current.bearing_deg=90", "current.dip_deg=0", "limits.time=500"),
+                                   holding(idle));
     assert_int_equal(score.ending, HALO_END_OFF_ROUTE);
-    assert_between(score.duration, 150, 155);
-    assert_near(score.max_error, 3, 1e-3);
-    assert_near(score.mean_error, 1.5, 0.05);
-    assert_near(score.rmse, sqrt(3), 0.05);
-    assert_near(score.horizontal_error, score.mean_error, 1e-3);
-    assert_near(score.current[1], 0.02, 1e-12);
-    assert_near(score.energy, 0, 0);
-    assert_true(isinf(score.least_clearance));
+    assert_between(score.of[HALO_METRIC_DURATION], 150, 155);
+    assert_near(score.of[HALO_METRIC_MAX_ERROR], 3, 1e-3);
+    assert_near(score.of[HALO_METRIC_MEAN_ERROR], 1.5, 0.05);
+    assert_near(score.of[HALO_METRIC_RMSE], sqrt(3), 0.05);
+    assert_near(score.of[HALO_METRIC_HORIZONTAL_ERROR], score.of[HALO_METRIC_MEAN_ERROR], 1e-3);
+    assert_near(score.of[HALO_METRIC_CURRENT + 1], 0.02, 1e-12);
+    assert_near(score.of[HALO_METRIC_ENERGY], 0, 0);
+    assert_true(isinf(score.of[HALO_METRIC_CLEARANCE]));
 }
 
 TEST(each_ending_is_told_apart) {
 #define ADRIFT_NORTH \
     "track", NORTH_20_M, TRIMMED, "episodes=1", "current.speed=0.4", "current.bearing_deg=0", "current.dip_deg=0"
-    const halo_episode_score goal = score_of(SCENARIO(ADRIFT_NORTH), holding(idle));
+    const outcome goal = score_of(SCENARIO(ADRIFT_NORTH), holding(idle));
     assert_int_equal(goal.ending, HALO_END_GOAL);
-    assert_near(goal.progress, 20, 1e-3);
-    assert_between(goal.mean_speed, 0.37, 0.4);
+    assert_near(goal.of[HALO_METRIC_PROGRESS], 20, 1e-3);
+    assert_between(goal.of[HALO_METRIC_SPEED], 0.37, 0.4);
 
-    const halo_episode_score late = score_of(SCENARIO(ADRIFT_NORTH, "limits.time=8"), holding(idle));
+    const outcome late = score_of(SCENARIO(ADRIFT_NORTH, "limits.time=8"), holding(idle));
     assert_int_equal(late.ending, HALO_END_TIME);
-    assert_near(late.duration, 8, 1e-9);
+    assert_near(late.of[HALO_METRIC_DURATION], 8, 1e-9);
 
-    const halo_episode_score hit =
+    const outcome hit =
         score_of(SCENARIO(ADRIFT_NORTH, "obstacles.spheres=[{center: [10, 0, 0], radius: 1}]"), holding(idle));
     assert_int_equal(hit.ending, HALO_END_COLLISION);
-    assert_near(hit.progress, 10 - 1 - 0.37, 0.01);
-    assert_int_equal(hit.obstacles_passed, 0);
+    assert_near(hit.of[HALO_METRIC_PROGRESS], 10 - 1 - 0.37, 0.01);
+    assert_int_equal(hit.of[HALO_METRIC_OBSTACLE_PASS], 0);
 
-    const halo_episode_score missed =
-        score_of(SCENARIO(ADRIFT_NORTH, "obstacles.spheres=[{center: [10, 2, 0], radius: 1}]",
-                          "obstacles.planes=[{point: [0, 0, 5], normal: [0, 0, -1]}]"),
-                 holding(idle));
-    assert_near(missed.least_clearance, 2 - 1 - 0.37, 1e-3);
-    assert_int_equal(missed.obstacles_passed, 1);
+    const outcome missed = score_of(SCENARIO(ADRIFT_NORTH, "obstacles.spheres=[{center: [10, 2, 0], radius: 1}]",
+                                             "obstacles.planes=[{point: [0, 0, 5], normal: [0, 0, -1]}]"),
+                                    holding(idle));
+    assert_near(missed.of[HALO_METRIC_CLEARANCE], 2 - 1 - 0.37, 1e-3);
+    assert_int_equal(missed.of[HALO_METRIC_OBSTACLE_PASS], 1);
 
-    const halo_episode_score wall =
+    const outcome wall =
         score_of(SCENARIO(ADRIFT_NORTH, "obstacles.planes=[{point: [6, 0, 0], normal: [-1, 0, 0]}]"), holding(idle));
-    assert_near(wall.progress, 6 - 0.37, 0.01);
+    assert_near(wall.of[HALO_METRIC_PROGRESS], 6 - 0.37, 0.01);
 
     const double spin[HALO_MAX_THRUSTERS] = {0.5, -0.5, -0.5, 0.5};
     assert_int_equal(score_of(SCENARIO(ADRIFT_NORTH), holding(spin)).ending, HALO_END_YAW);
@@ -87,10 +92,10 @@ TEST(each_ending_is_told_apart) {
 /* Four vertical thrusters, two up and two down, cancel. Commands past full are clipped. */
 TEST(energy_and_command_change_add_up) {
     const double twist[HALO_MAX_THRUSTERS] = {0, 0, 0, 0, 7, -1, -1, 1};
-    const halo_episode_score score = score_of(
+    const outcome score = score_of(
         SCENARIO("track-calm", NORTH_20_M, "episodes=1", "limits.time=16", "limits.off_route=100"), holding(twist));
-    assert_near(score.energy / 16, 2 * 0.97 * pow(11.6, 1.5) + 2 * 1.35 * pow(9.4, 1.5), 1.2);
-    assert_near(score.command_change, 0.5 / 1000, 1e-12);
+    assert_near(score.of[HALO_METRIC_ENERGY] / 16, 2 * 0.97 * pow(11.6, 1.5) + 2 * 1.35 * pow(9.4, 1.5), 1.2);
+    assert_near(score.of[HALO_METRIC_COMMAND_CHANGE], 0.5 / 1000, 1e-12);
 }
 
 TEST(the_swinging_current_is_equation_56) {
@@ -138,9 +143,10 @@ TEST(every_instruction_set_agrees_with_float64) {
         halo_isa_limit(isa);
         halo_evaluation fast = fly_pid(SCENARIO(SHORT_FLIGHT), HALO_STREAM_EVALUATION);
         for (int i = 0; i < 3; i++) {
-            assert_int_equal(fast.scores[i].ending, HALO_END_GOAL);
-            assert_near(fast.scores[i].mean_error, exact.scores[i].mean_error, 1e-5);
-            assert_near(fast.scores[i].energy / exact.scores[i].energy, 1, 2e-3);
+            assert_int_equal(fast.endings[i], HALO_END_GOAL);
+            assert_near(halo_score(&fast, i)[HALO_METRIC_MEAN_ERROR], halo_score(&exact, i)[HALO_METRIC_MEAN_ERROR],
+                        1e-5);
+            assert_near(halo_score(&fast, i)[HALO_METRIC_ENERGY] / halo_score(&exact, i)[HALO_METRIC_ENERGY], 1, 2e-3);
         }
         halo_arena_free(&fast.memory);
     }
@@ -153,10 +159,10 @@ TEST(an_episode_depends_on_its_stream_and_number_alone) {
     omp_set_num_threads(3);
     halo_evaluation few = fly_pid(SCENARIO("track", "episodes=7", "route.length=5"), HALO_STREAM_EVALUATION);
     halo_evaluation tuning = fly_pid(SCENARIO("track", "episodes=7", "route.length=5"), HALO_STREAM_TUNING);
-    assert_memory_equal(few.scores, many.scores, 7 * sizeof *few.scores);
+    assert_memory_equal(few.scores, many.scores, sizeof *few.scores * 7 * few.metric_count);
     for (int i = 0; i < 7; i++)
         for (int k = 0; k < 19; k++)
-            assert_true(tuning.scores[i].mass_scale != many.scores[k].mass_scale);
+            assert_true(halo_score(&tuning, i)[HALO_METRIC_MASS_SCALE] != halo_score(&many, k)[HALO_METRIC_MASS_SCALE]);
     halo_arena_free(&many.memory);
     halo_arena_free(&few.memory);
     halo_arena_free(&tuning.memory);
@@ -168,7 +174,7 @@ TEST(accuracy_does_not_fade_far_from_the_origin) {
                                            "route.points=[{north: 900000, east: -500000, down: 0}, "
                                            "{north: 900020, east: -500000, down: 0}]"),
                                   HALO_STREAM_EVALUATION);
-    assert_near(far.scores[0].mean_error, near.scores[0].mean_error, 1e-5);
+    assert_near(halo_score(&far, 0)[HALO_METRIC_MEAN_ERROR], halo_score(&near, 0)[HALO_METRIC_MEAN_ERROR], 1e-5);
     halo_arena_free(&near.memory);
     halo_arena_free(&far.memory);
 }

@@ -1,4 +1,5 @@
 #include "check.h"
+#include "sim/track.h"
 #include "study/verdict.h"
 
 #include <stdio.h>
@@ -7,7 +8,8 @@ enum { EPISODES = 20 };
 
 static const halo_scenario scenario = {.cruise = 1, .limits = {.off_route = 3, .yaw_error_deg = 90}};
 static halo_results results;
-static halo_episode_score scores[HALO_MAX_ENTRIES][EPISODES];
+static double scores[HALO_MAX_ENTRIES][EPISODES * HALO_TRACK_METRICS];
+static halo_ending endings[HALO_MAX_ENTRIES][EPISODES];
 static halo_verdict verdict;
 
 static int forget_entries(void **state) {
@@ -16,16 +18,25 @@ static int forget_entries(void **state) {
     return 0;
 }
 
+static void end_as(halo_evaluation *evaluation, int episode, halo_ending ending) {
+    evaluation->endings[episode] = ending;
+    halo_score(evaluation, episode)[HALO_METRIC_GOAL] = ending == HALO_END_GOAL;
+}
+
 /* Episodes differ among themselves by far more than the controllers do. */
-static halo_episode_score *add_entry(const char *controller, const char *conditions, double error, double speed) {
-    halo_episode_score *own = scores[results.entry_count];
+static halo_evaluation *add_entry(const char *controller, const char *conditions, double error, double speed) {
+    const int index = results.entry_count;
     halo_entry *entry = &results.entries[results.entry_count++];
     snprintf(entry->controller, sizeof entry->controller, "%s", controller);
     snprintf(entry->scenario, sizeof entry->scenario, "%s", conditions);
-    entry->evaluation = (halo_evaluation){.episodes = EPISODES, .scores = own};
-    for (int i = 0; i < EPISODES; i++)
-        own[i] = (halo_episode_score){
-            .ending = HALO_END_GOAL, .mean_error = error + (i % 2 ? 0.09 : -0.09), .mean_speed = speed};
+    halo_evaluation *own = &entry->evaluation;
+    *own = (halo_evaluation){&halo_track_task,        EPISODES,      HALO_TRACK_METRICS,
+                             halo_track_task.metrics, scores[index], .endings = endings[index]};
+    for (int i = 0; i < EPISODES; i++) {
+        end_as(own, i, HALO_END_GOAL);
+        halo_score(own, i)[HALO_METRIC_MEAN_ERROR] = error + (i % 2 ? 0.09 : -0.09);
+        halo_score(own, i)[HALO_METRIC_SPEED] = speed;
+    }
     return own;
 }
 
@@ -43,9 +54,10 @@ TEST(a_clean_run_has_only_a_headline) {
 }
 
 TEST(failures_and_slowness_are_named) {
-    halo_episode_score *own = add_entry("mine", "track", 0.1, 0.8);
-    own[0].ending = own[5].ending = HALO_END_COLLISION;
-    own[7].ending = HALO_END_OFF_ROUTE;
+    halo_evaluation *own = add_entry("mine", "track", 0.1, 0.8);
+    end_as(own, 0, HALO_END_COLLISION);
+    end_as(own, 5, HALO_END_COLLISION);
+    end_as(own, 7, HALO_END_OFF_ROUTE);
     assert_finding(0, "17 of 20", true);
     assert_finding(1, "3 episodes failed: 1 strayed 3 m from the route, 2 hit an obstacle.", true);
     assert_finding(2, "20% slower than the planned 1.00 m/s", true);
@@ -55,10 +67,10 @@ TEST(rivals_are_judged_on_paired_episodes) {
     add_entry("mine", "track", 0.1, 1);
     add_entry("closer", "track", 0.095, 1);
     add_entry("further", "track", 0.105, 1);
-    add_entry("lucky", "track", 0.1, 1)[1].mean_error = 0;
-    halo_episode_score *reckless = add_entry("reckless", "track", 0.095, 1);
+    halo_score(add_entry("lucky", "track", 0.1, 1), 1)[HALO_METRIC_MEAN_ERROR] = 0;
+    halo_evaluation *reckless = add_entry("reckless", "track", 0.095, 1);
     for (int i = 0; i < EPISODES / 2; i++)
-        reckless[i].ending = HALO_END_COLLISION;
+        end_as(reckless, i, HALO_END_COLLISION);
     add_entry("elsewhere", "calm", 0.091, 1);
     assert_finding(1, "closer did better", true);
     assert_finding(2, "further did worse", false);

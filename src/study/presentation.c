@@ -1,0 +1,7 @@
+#include "study/presentation.h"
+
+static const halo_presentation *const presentations[HALO_TASK_COUNT] = {
+    [HALO_TASK_TRACK] = &halo_track_presentation,
+};
+
+const halo_presentation *halo_presentation_of(const halo_scenario *scenario) { return presentations[scenario->task]; }
