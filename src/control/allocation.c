@@ -7,15 +7,18 @@
 
 _Static_assert((int)HALO_MAX_THRUSTERS <= (int)HALO_BOX_QP_MAX, "each thruster is a variable of a box QP");
 
-
-/* A miss is weighed by the acceleration that it costs, which makes forces and moments comparable. A little weight on
- * the shares themselves picks the least of the answers that an over-actuated vehicle has. */
+/* A miss is weighed by the acceleration that it costs, which makes forces and moments comparable. */
 static void weigh(halo_allocator *allocator, const halo_hull *hull) {
     static const double priority[6] = {1, 10, 10, 30, 30, 30};
-    const int n = allocator->count;
-    double trace = 0;
     for (int i = 0; i < 6; i++)
         allocator->weight[i] = allocator->controlled[i] ? priority[i] * hull->inverse_diagonal[i] : 0;
+}
+
+/* A little weight on the shares themselves picks the least of the answers that an over-actuated vehicle has. */
+static void form_hessian(halo_allocator *allocator) {
+    const int n = allocator->count;
+    double trace = 0;
+    memset(allocator->hessian, 0, sizeof allocator->hessian);
     for (int t = 0; t < n; t++) {
         for (int u = 0; u < n; u++)
             for (int i = 0; i < 6; i++)
@@ -41,7 +44,7 @@ static void invert(halo_allocator *allocator) {
 }
 
 void halo_allocator_init(halo_allocator *allocator, const halo_envelope *envelope) {
- const halo_frame *frame = &envelope->frame;
+    const halo_frame *frame = &envelope->frame;
     *allocator = (halo_allocator){.vehicle = frame->vehicle, .count = frame->vehicle->thruster_count};
     for (int t = 0; t < allocator->count; t++) {
         const halo_thruster *thruster = &frame->vehicle->thrusters[t];
@@ -53,6 +56,14 @@ void halo_allocator_init(halo_allocator *allocator, const halo_envelope *envelop
     }
     memcpy(allocator->controlled, envelope->controlled, sizeof allocator->controlled);
     weigh(allocator, &envelope->hull);
+    form_hessian(allocator);
+    invert(allocator);
+}
+
+void halo_allocator_weaken(halo_allocator *allocator, int thruster, double efficiency) {
+    for (int i = 0; i < 6; i++)
+        allocator->effect[thruster][i] *= efficiency;
+    form_hessian(allocator);
     invert(allocator);
 }
 

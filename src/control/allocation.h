@@ -14,11 +14,13 @@ typedef struct {
     bool controlled[6];                                       /* not locked, and can be driven on its own */
     double weight[6];                                         /* of each axis's squared miss */
     double hessian[HALO_MAX_THRUSTERS * HALO_MAX_THRUSTERS];  /* count x count */
-    vec6 inverse[HALO_MAX_THRUSTERS];                    /* shares for a load, if no thruster saturates */
+    vec6 inverse[HALO_MAX_THRUSTERS];                         /* shares for a load, if no thruster saturates */
 } halo_allocator;
 
 /* Keeps a pointer to the envelope's vehicle. */
 void halo_allocator_init(halo_allocator *allocator, const halo_envelope *envelope);
+/* Allows for a thruster that gives only this share of the thrust asked of it. */
+void halo_allocator_weaken(halo_allocator *allocator, int thruster, double efficiency);
 
 /* The least shares that give `load` on the controlled axes. Where the thrusters' limits forbid that, those that miss
  * least: surge is given up first and attitude last. A load that is not finite gets none. */
