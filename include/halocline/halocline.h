@@ -28,6 +28,10 @@ HALO_API bool halo_stock_at(int index, halo_stock_item *item);
 /* A stock vehicle or scenario as commented YAML. */
 HALO_API halo_status halo_stock_show(const char *name, char **yaml, halo_message *message);
 
+/* Validates a vehicle (a stock name or a path), and tells what it can do, whole and with each thruster dead: in words
+ * and a table, or as one JSON object. */
+HALO_API halo_status halo_check(const char *vehicle, bool json, char **text, halo_message *message);
+
 /* ---- Scenarios */
 
 typedef struct halo_scenario halo_scenario;

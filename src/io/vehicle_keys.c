@@ -21,8 +21,6 @@ static const halo_key thruster_keys[] = {
     {0},
 };
 
-static const char *const axes[] = {"surge", "sway", "heave", "roll", "pitch", "yaw", NULL};
-
 const halo_key halo_vehicle_keys[] = {
     {.name = "base", .type = HALO_KEY_SOURCE, .help = "A stock vehicle or a file whose keys this one changes"},
     {HALO_KEY(halo_vehicle, name), .fallback = "unnamed", .otherwise = "the file's", .help = "For reports"},
@@ -46,7 +44,7 @@ const halo_key halo_vehicle_keys[] = {
      .fallback = "[0, 0, 0, 0, 0, 0]", .help = "Load over speed, positive, about the origin"},
     {HALO_KEY(halo_vehicle, quadratic_drag), .unit = "N s^2/m^2 or N m s^2", HALO_WITHIN(0, 1e10),
      .help = "Load over speed squared, positive, on each axis"},
-    {HALO_KEY_AS(CHOICES, halo_vehicle, locked), .choices = axes, .fallback = "[]",
+    {HALO_KEY_AS(CHOICES, halo_vehicle, locked), .choices = halo_axis_names, .fallback = "[]",
      .help = "Body velocities that stay zero, such as [roll, pitch]"},
     {HALO_KEY_ITEMS(halo_vehicle, thrusters, thruster_count, HALO_MAX_THRUSTERS), .members = thruster_keys,
      .help = "In the order of the commands"},

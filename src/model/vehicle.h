@@ -8,6 +8,9 @@
 
 #define HALO_GRAVITY 9.81
 
+/* "surge" to "yaw", then NULL. */
+extern const char *const halo_axis_names[];
+
 typedef struct {
     double position[3];
     double direction[3];                 /* of the force for a positive command; a unit vector */
