@@ -1,41 +1,13 @@
 #include "io/csv_header.h"
 
 #include "io/suggest.h"
-#include "math/real.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* Spellings are between spaces; two in a row stand for no unit. */
-static const struct {
-    halo_quantity quantity;
-    double scale;
-    const char *spellings;
-} units[] = {
-    {HALO_RATIO, 1, "  - 1 "},
-    {HALO_LENGTH, 1, "  m metre metres meter meters "},
-    {HALO_LENGTH, 0.3048, " ft feet "},
-    {HALO_LENGTH, 1000, " km "},
-    {HALO_LENGTH, 0.01, " cm "},
-    {HALO_LENGTH, 0.001, " mm "},
-    {HALO_SPEED, 1, "  m/s mps m_s m_per_s "},
-    {HALO_SPEED, 1852.0 / 3600, " kn kt kts knot knots "},
-    {HALO_ANGLE, 180 / HALO_PI, "  rad radians "},
-    {HALO_ANGLE, 1, " deg degree degrees \xC2\xB0 \xB0 "},
-    {HALO_TIME, 1, "  s sec secs seconds "},
-    {HALO_TIME, 0.001, " ms "},
-    {HALO_TIME, 60, " min minutes "},
-};
-
 /* Columns that are for people, between spaces. */
 static const char labels[] =
     "  name id index label note notes remark remarks comment comments description waypoint wp point no ";
-
-static bool is_listed(const char *list, const char *word) {
-    char padded[HALO_CSV_CELL + 2];
-    snprintf(padded, sizeof padded, " %s ", word);
-    return strstr(list, padded) != NULL;
-}
 
 typedef struct {
     char name[HALO_CSV_CELL], unit[HALO_CSV_CELL];
@@ -112,7 +84,7 @@ static halo_status skip_column(const char *path, const halo_csv_format *format, 
     if (format->series && split.name[0] == format->series && split.name[1] >= '0' && split.name[1] <= '9')
         return halo_refuse(message, "%s:%d: the column \"%s\" is not known; remove it, or name it as in %s", path,
                            header->line, header->title[index], format->example);
-    if (!format->notes || is_listed(labels, split.name))
+    if (!format->notes || halo_is_listed(labels, split.name))
         return HALO_OK;
     halo_suggestion suggestion = {.typed = split.name};
     for (int i = 0; i < format->column_count; i++)
@@ -136,11 +108,9 @@ static halo_status read_title(const char *path, const halo_csv_format *format, h
             return halo_refuse(message, "%s:%d: the columns \"%s\" and \"%s\" give the same thing; keep one", path,
                                header->line, header->title[i], header->title[index]);
     header->has_unit[index] = *split.unit;
-    for (int i = 0; i < HALO_COUNT(units); i++)
-        if (units[i].quantity == format->columns[column].quantity && is_listed(units[i].spellings, split.unit)) {
-            header->scale[index] = units[i].scale;
-            return HALO_OK;
-        }
+    header->scale[index] = halo_unit_scale(format->columns[column].quantity, split.unit);
+    if (header->scale[index] != 0)
+        return HALO_OK;
     return halo_refuse(message, "%s:%d: the unit \"%s\" of the column \"%s\" is not known; use SI units and name it %s",
                        path, header->line, split.unit, header->title[index], split.name);
 }

@@ -2,23 +2,17 @@
 
 #include "base/file.h"
 #include "io/csv_header.h"
+#include "io/csv_number.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* How the file has used the point, or the comma, in its numbers. */
-typedef struct {
-    int line; /* of the first use; 0 if none */
-    char cell[HALO_CSV_CELL];
-    bool decimal; /* some use cannot be a thousands separator */
-} mark_use;
-
 typedef struct {
     const halo_csv_format *format;
     halo_csv_header header;
     halo_csv_rows rows;
-    mark_use point, comma;
+    halo_csv_marks marks;
     int capacity;
     halo_table *table;
     halo_message *message;
@@ -26,45 +20,6 @@ typedef struct {
 
 #define refuse_row(r, format, ...) \
     halo_refuse((r)->message, "%s:%d: " format, (r)->rows.path, (r)->rows.line, __VA_ARGS__)
-
-/* With a point or a comma as its decimal mark. */
-static bool parse_cell(const char *cell, double *value) {
-    char plain[HALO_CSV_CELL];
-    memcpy(plain, cell, sizeof plain);
-    char *comma = strchr(plain, ',');
-    if (comma)
-        *comma = '.';
-    return halo_parse_number(plain, value);
-}
-
-static void note_mark(reader *r, const char *cell) {
-    const char *digits = cell + strspn(cell, "+-"), *mark = digits + strspn(digits, "0123456789");
-    if (*mark != '.' && *mark != ',')
-        return;
-    mark_use *use = *mark == '.' ? &r->point : &r->comma;
-    if (use->line == 0) {
-        use->line = r->rows.line;
-        memcpy(use->cell, cell, sizeof use->cell);
-    }
-    use->decimal |= mark == digits || mark - digits > 3 || *digits == '0' || strlen(mark) != 4 || strpbrk(mark, "eE");
-}
-
-/* Semicolons go with decimal commas, and other delimiters with decimal points. The other mark is taken as decimal only
- * if some number shows that it is. */
-static halo_status check_marks(const reader *r) {
-    const mark_use *point = &r->point, *comma = &r->comma, *unusual = r->header.delimiter == ';' ? point : comma;
-    if (point->line && comma->line)
-        return halo_refuse(r->message,
-                           "%s:%d: \"%s\" has a comma, but \"%s\" on line %d has a point; use one decimal mark, and no "
-                           "thousands separators",
-                           r->rows.path, comma->line, comma->cell, point->cell, point->line);
-    if (unusual->line && !unusual->decimal)
-        return halo_refuse(r->message,
-                           "%s:%d: \"%s\" could have a decimal mark or a thousands separator; remove the separators, "
-                           "or use commas between columns and decimal points",
-                           r->rows.path, unusual->line, unusual->cell);
-    return HALO_OK;
-}
 
 static halo_status grow(reader *r) {
     halo_table *table = r->table;
@@ -90,16 +45,16 @@ static halo_status read_cell(reader *r, int index, double *values) {
     if (!*cell)
         return refuse_row(r, "%s is empty; give a number", title);
     double value = 0;
-    if (!parse_cell(cell, &value) || !isfinite(value * r->header.scale[index]))
+    if (!halo_csv_parse_number(cell, &value) || !isfinite(value * r->header.scale[index]))
         return refuse_row(r, "%s is \"%s\"; give a finite number, with no unit or thousands separator", title, cell);
-    note_mark(r, cell);
+    halo_csv_marks_note(&r->marks, cell, r->rows.line);
     values[column] = value == 0 ? 0 : value * r->header.scale[index];
     return HALO_OK;
 }
 
 static bool has_number(const halo_csv_rows *rows) {
     for (int i = 0; i < rows->count; i++)
-        if (parse_cell(rows->cells[i], &(double){0}))
+        if (halo_csv_parse_number(rows->cells[i], &(double){0}))
             return true;
     return false;
 }
@@ -130,7 +85,7 @@ static bool is_data(const reader *r) {
     for (int i = 0; i < r->header.count; i++) {
         const int column = r->header.column[i];
         if (column >= 0 && !r->format->columns[column].optional &&
-            (i >= r->rows.count || !parse_cell(r->rows.cells[i], &(double){0})))
+            (i >= r->rows.count || !halo_csv_parse_number(r->rows.cells[i], &(double){0})))
             return false;
     }
     return true;
@@ -150,7 +105,7 @@ static halo_status read_rows(reader *r) {
     }
     if (r->table->row_count == 0)
         return halo_refuse(r->message, "%s:%d: no rows follow the header; add some", rows->path, r->header.line);
-    return check_marks(r);
+    return halo_csv_marks_check(&r->marks, rows->path, r->header.delimiter, r->message);
 }
 
 static halo_status read_text(reader *r, const char *path, const halo_text *text) {

@@ -4,13 +4,11 @@
 
 #include "base/notes.h"
 #include "base/status.h"
+#include "io/units.h"
 
 #include <stdbool.h>
 
 enum { HALO_CSV_MAX_BYTES = 256 << 20, HALO_CSV_MAX_ROW_BYTES = 1 << 16, HALO_CSV_MAX_COLUMNS = 64 };
-
-/* Decides which units a header may name. Values arrive in metres, seconds and degrees. */
-typedef enum { HALO_RATIO, HALO_LENGTH, HALO_SPEED, HALO_ANGLE, HALO_TIME } halo_quantity;
 
 typedef struct {
     const char *name, *alias; /* lower case; the alias may be NULL */

@@ -29,8 +29,20 @@ static void copy_cell(const char *text, char cell[HALO_CSV_CELL]) {
     memcpy(cell + length, *text ? "..." : "", *text ? 4 : 1);
 }
 
+static void visit_cell(halo_csv_rows *rows, const char *text) {
+    char *cell = rows->cells[rows->seen > 0];
+    copy_cell(text, cell);
+    rows->visit(rows->user, rows->seen++, cell);
+    if (*cell)
+        rows->count = rows->seen;
+}
+
 static void take_cell(void *text, size_t size, void *user) {
     halo_csv_rows *rows = user;
+    if (rows->visit) {
+        visit_cell(rows, text);
+        return;
+    }
     if (rows->seen == HALO_CSV_MAX_COLUMNS) {
         rows->overfull |= size > 0;
         return;

@@ -13,6 +13,9 @@ typedef struct {
     int line, next_line;
     struct csv_parser parser;
     bool complete, overfull;
+    /* If set, takes every cell of a row, however many there are, and `cells` holds only the first. */
+    void (*visit)(void *user, int index, const char *cell);
+    void *user;
     /* The row in hand. Cells are trimmed, and a long one is cut short to end in "...". */
     bool commented; /* it starts with # */
     int count;      /* without empty cells at the end */
