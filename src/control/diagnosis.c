@@ -234,17 +234,17 @@ static void judge(const halo_diagnostician *diagnostician, int count, double tim
     for (int t = 0; t < count; t++)
         rival = t == best ? rival : fmax(rival, scores[t]);
     const double needed = square(diagnostician->significance);
-    halo_finding *finding = &diagnosis->finding;
-    if (scores[best] > needed && scores[best] > rival + LEAD && !(finding->found && finding->thruster == best))
-        *finding = (halo_finding){.found = true, .thruster = best, .time = time};
-    if (!finding->found || !(scores[finding->thruster] > needed / 2)) {
-        *finding = (halo_finding){0};
+    halo_blame *blame = &diagnosis->blame;
+    if (scores[best] > needed && scores[best] > rival + LEAD && !(blame->found && blame->thruster == best))
+        *blame = (halo_blame){.found = true, .thruster = best, .time = time};
+    if (!blame->found || !(scores[blame->thruster] > needed / 2)) {
+        *blame = (halo_blame){0};
         return;
     }
-    const halo_suspicion *kinds = diagnosis->suspicions[finding->thruster], *blamed = &kinds[likelier_kind(kinds)];
-    finding->stuck = blamed == &kinds[STUCK];
-    finding->efficiency = 1 - blamed->size[LOSS];
-    finding->thrust = blamed->size[BIAS];
+    const halo_suspicion *kinds = diagnosis->suspicions[blame->thruster], *blamed = &kinds[likelier_kind(kinds)];
+    blame->stuck = blamed == &kinds[STUCK];
+    blame->efficiency = 1 - blamed->size[LOSS];
+    blame->thrust = blamed->size[BIAS];
 }
 
 /* state += sign x the filter's error if the suspicion is right. */
@@ -255,12 +255,12 @@ static void allow_for(const halo_suspicion *suspicion, double sign, double state
 }
 
 static interval interval_of(const halo_plant *plant, const double *commands, halo_diagnosis *diagnosis) {
-    const halo_finding *finding = &diagnosis->finding;
+    const halo_blame *blame = &diagnosis->blame;
     interval over = {.plant = plant, .attitude = diagnosis->attitude};
     mean_thrusts(plant, commands, diagnosis->throttle, over.thrust);
     for (int t = 0; t < plant->allocator.count; t++) {
-        const bool blamed = finding->found && finding->thruster == t;
-        const double thrust = blamed ? finding->efficiency * over.thrust[t] + finding->thrust : over.thrust[t];
+        const bool blamed = blame->found && blame->thruster == t;
+        const double thrust = blamed ? blame->efficiency * over.thrust[t] + blame->thrust : over.thrust[t];
         for (int i = 0; i < 6; i++)
             over.load.at[i] += thrust * plant->frame.allocation[t][i];
     }
@@ -270,11 +270,11 @@ static interval interval_of(const halo_plant *plant, const double *commands, hal
 /* The stored estimate assumes no fault, so that all suspicions are weighed alike. The model is nonlinear, though, so it
  * is run from the best estimate, which allows for the fault found so far; that allowance is then taken out again. */
 static bool filter(const halo_diagnostician *diagnostician, const interval *over, vec6 nu, halo_diagnosis *diagnosis) {
-    const halo_finding *finding = &diagnosis->finding;
+    const halo_blame *blame = &diagnosis->blame;
     const halo_vehicle *vehicle = over->plant->frame.vehicle;
     halo_suspicion believed = {0};
-    if (finding->found)
-        believed = diagnosis->suspicions[finding->thruster][finding->stuck ? STUCK : WEAK];
+    if (blame->found)
+        believed = diagnosis->suspicions[blame->thruster][blame->stuck ? STUCK : WEAK];
     double *state = diagnosis->estimate;
     update step;
     allow_for(&believed, 1, state);
@@ -286,7 +286,7 @@ static bool filter(const halo_diagnostician *diagnostician, const interval *over
     for (int i = 0; i < 6; i++)
         innovation.at[i] = nu.at[i] - state[i];
     correct(&step, 1, innovation, state);
-    follow(over, &step, finding->thruster, &believed, signs);
+    follow(over, &step, blame->thruster, &believed, signs);
     allow_for(&believed, -1, state);
     for (int i = 0; i < 6; i++)
         innovation.at[i] += believed.size[LOSS] * signs[LOSS].at[i] + believed.size[BIAS] * signs[BIAS].at[i];

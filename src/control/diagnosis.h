@@ -31,7 +31,7 @@ typedef struct {
     double efficiency; /* the share of its commanded thrust that it gives; 0 if stuck */
     double thrust;     /* N at which it is stuck */
     double time;       /* s at which it was first blamed */
-} halo_finding;
+} halo_blame;
 
 /* One episode's. It starts zeroed. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     quaternion attitude;                              /* as last measured */
     double throttle[HALO_MAX_THRUSTERS];              /* at that time */
     halo_suspicion suspicions[HALO_MAX_THRUSTERS][2]; /* weak, stuck */
-    halo_finding finding;
+    halo_blame blame;
 } halo_diagnosis;
 
 /* Call at each decision, with the commands held since the last. */

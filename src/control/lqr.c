@@ -39,13 +39,11 @@ static void add_integral(halo_lqr *lqr, int entry, int of, double weight) {
     lqr->order++;
 }
 
-bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settings *settings, double threshold,
-                   bool integrating) {
+bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settings *settings, bool integrating) {
     *lqr = (halo_lqr){.plant = *plant,
                       .settings = *settings,
                       .order = HALO_LINEAR_STATES,
-                      .a = halo_jacobian_at_rest(plant),
-                      .threshold = threshold};
+                      .a = halo_jacobian_at_rest(plant)};
     for (int i = 0; i < 6; i++) {
         lqr->q.at[i][i] = fmax(settings->pose_weights[i], LEAST_WEIGHT);
         lqr->q.at[6 + i][6 + i] = fmax(settings->velocity_weights[i], LEAST_WEIGHT);
@@ -90,11 +88,6 @@ halo_lqr_view halo_lqr_look(const halo_lqr *lqr, const halo_measurement *measure
         view.error[6 + i] = x.nu.at[i] - wanted.at[i];
     }
     return view;
-}
-
-bool halo_lqr_detect(const halo_lqr *lqr, halo_lqr_state *state, const halo_lqr_view *view) {
-    state->adapting |= fabs(view->error[HALO_LQR_SWAY]) > lqr->threshold;
-    return state->adapting;
 }
 
 const halo_lqr_gain *halo_lqr_gain_of(const halo_lqr *lqr, const halo_lqr_state *state) {
@@ -148,7 +141,7 @@ void halo_lqr_decide(const halo_lqr *lqr, const halo_measurement *measurement, d
 void halo_lqr_mit_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_measurement *measurement,
                          double *commands) {
     const halo_lqr_view view = halo_lqr_look(lqr, measurement);
-    if (halo_lqr_detect(lqr, state, &view)) {
+    if (measurement->adapt) {
         halo_lqr_design design = halo_lqr_gain_of(lqr, state)->design;
         design.extra_sway += lqr->settings.sway_adaptation * square(view.error[HALO_LQR_SWAY]);
         design.extra_yaw += lqr->settings.yaw_adaptation * square(view.error[HALO_LQR_YAW]);

@@ -27,7 +27,6 @@ typedef struct {
     int order; /* of the error */
     halo_square a, q;
     halo_lqr_gain nominal;
-    double threshold; /* m of sway beyond which adaptation starts */
 } halo_lqr;
 
 /* Where the vehicle is and how it moves, against the route. */
@@ -39,19 +38,16 @@ typedef struct {
 
 /* One episode's. It starts zeroed. */
 typedef struct {
-    bool adapting, redesigned;
+    bool redesigned;
     halo_lqr_gain gain; /* once redesigned */
     int rejected_gains;
     double sway_sum, yaw_sum; /* m s and rad s */
 } halo_lqr_state;
 
 /* With `integrating`, for halo_lqi_decide. False if no gain stabilises the vehicle. */
-bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settings *settings, double threshold,
-                   bool integrating);
+bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settings *settings, bool integrating);
 
 halo_lqr_view halo_lqr_look(const halo_lqr *lqr, const halo_measurement *measurement);
-/* Whether the fault has been detected, now or before. */
-bool halo_lqr_detect(const halo_lqr *lqr, halo_lqr_state *state, const halo_lqr_view *view);
 /* Solves for a new gain. If that fails the stability check (13), the last good one stays and the state counts it. */
 void halo_lqr_redesign(const halo_lqr *lqr, halo_lqr_state *state, const halo_lqr_design *design);
 const halo_lqr_gain *halo_lqr_gain_of(const halo_lqr *lqr, const halo_lqr_state *state);
@@ -60,7 +56,7 @@ void halo_lqr_shares(const halo_lqr *lqr, const halo_lqr_gain *gain, const halo_
 void halo_lqr_commands(const halo_lqr *lqr, const halo_lqr_gain *gain, const halo_lqr_view *view, double *commands);
 
 void halo_lqr_decide(const halo_lqr *lqr, const halo_measurement *measurement, double *commands);
-/* Raises the weights on sway and yaw by the MIT rule, (27) and (28). */
+/* Once a fault is detected, raises the weights on sway and yaw by the MIT rule, (27) and (28). */
 void halo_lqr_mit_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_measurement *measurement,
                          double *commands);
 void halo_lqi_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_measurement *measurement, double *commands);

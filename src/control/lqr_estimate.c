@@ -3,12 +3,12 @@
 #include <string.h>
 
 /* The shares that give, with the fault, the load that these would have given without it. */
-static void reallocate(const halo_plant *plant, const halo_finding *finding, double *shares) {
+static void reallocate(const halo_plant *plant, const halo_blame *blame, double *shares) {
     vec6 load = halo_load_of(&plant->allocator, shares);
     for (int i = 0; i < 6; i++)
-        load.at[i] -= finding->thrust * plant->frame.allocation[finding->thruster][i];
+        load.at[i] -= blame->thrust * plant->frame.allocation[blame->thruster][i];
     halo_allocator weakened = plant->allocator;
-    halo_allocator_weaken(&weakened, finding->thruster, finding->efficiency);
+    halo_allocator_weaken(&weakened, blame->thruster, blame->efficiency);
     halo_allocate(&weakened, load, shares);
 }
 
@@ -19,8 +19,8 @@ void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_esti
     const halo_lqr_view view = halo_lqr_look(lqr, measurement);
     double shares[HALO_MAX_THRUSTERS];
     halo_lqr_shares(lqr, &lqr->nominal, &view, shares);
-    if (state->diagnosis.finding.found)
-        reallocate(&lqr->plant, &state->diagnosis.finding, shares);
+    if (state->diagnosis.blame.found)
+        reallocate(&lqr->plant, &state->diagnosis.blame, shares);
     halo_commands_for(&lqr->plant.allocator, shares, commands);
     memcpy(state->commands, commands, (size_t)lqr->plant.allocator.count * sizeof *commands);
 }

@@ -46,7 +46,7 @@ void halo_lqr_sac_decide(const halo_lqr_sac *controller, halo_lqr_sac_state *sta
                          float *scratch, double *commands) {
     const halo_lqr *lqr = &controller->lqr;
     const halo_lqr_view view = halo_lqr_look(lqr, measurement);
-    if (halo_lqr_detect(lqr, &state->lqr, &view)) {
+    if (measurement->adapt) {
         float observation[HALO_LQR_SAC_ERRORS + HALO_MAX_THRUSTERS], action[HALO_MAX_THRUSTERS];
         halo_lqr_sac_observe(controller, state, &view, observation);
         halo_actor_act(&controller->actor, 1, observation, action, scratch);
