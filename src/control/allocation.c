@@ -92,13 +92,21 @@ vec6 halo_load_of(const halo_allocator *allocator, const double *shares) {
     return load;
 }
 
-double halo_command_for(const halo_thruster *thruster, double thrust) {
+/* The dead band is crossed on a ramp, up to the share `ramp` of full thrust. */
+static double command_for(const halo_thruster *thruster, double thrust, double ramp) {
     const double full = thrust > 0 ? thruster->forward : thruster->reverse, linear = thruster->linear_share;
     if (thrust == 0 || full == 0)
         return 0;
     const double share = lesser(1, fabs(thrust) / full);
     const double s = 2 * share / (linear + sqrt(linear * linear + 4 * (1 - linear) * share));
-    return copysign(lesser(1, thruster->dead_band * lesser(1, share / 0.005) + (1 - thruster->dead_band) * s), thrust);
+    return copysign(lesser(1, thruster->dead_band * lesser(1, share / ramp) + (1 - thruster->dead_band) * s), thrust);
+}
+
+double halo_command_for(const halo_thruster *thruster, double thrust) { return command_for(thruster, thrust, 0.005); }
+
+void halo_exact_commands_for(const halo_allocator *allocator, const double *shares, double *commands) {
+    for (int t = 0; t < allocator->count; t++)
+        commands[t] = command_for(&allocator->vehicle->thrusters[t], allocator->full[t] * shares[t], 1e-7);
 }
 
 void halo_commands_for(const halo_allocator *allocator, const double *shares, double *commands) {

@@ -34,5 +34,7 @@ vec6 halo_load_of(const halo_allocator *allocator, const double *shares);
  * a ramp, so that commands are continuous in thrust. */
 double halo_command_for(const halo_thruster *thruster, double thrust);
 void halo_commands_for(const halo_allocator *allocator, const double *shares, double *commands);
+/* The same with the ramp cut to rounding errors, for a controller whose thrusts are small. */
+void halo_exact_commands_for(const halo_allocator *allocator, const double *shares, double *commands);
 
 #endif

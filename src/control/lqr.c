@@ -130,7 +130,7 @@ void halo_lqr_shares(const halo_lqr *lqr, const halo_lqr_gain *gain, const halo_
 void halo_lqr_commands(const halo_lqr *lqr, const halo_lqr_gain *gain, const halo_lqr_view *view, double *commands) {
     double shares[HALO_MAX_THRUSTERS];
     halo_lqr_shares(lqr, gain, view, shares);
-    halo_commands_for(&lqr->plant.allocator, shares, commands);
+    halo_exact_commands_for(&lqr->plant.allocator, shares, commands);
 }
 
 void halo_lqr_decide(const halo_lqr *lqr, const halo_measurement *measurement, double *commands) {

@@ -21,6 +21,6 @@ void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_esti
     halo_lqr_shares(lqr, &lqr->nominal, &view, shares);
     if (state->diagnosis.blame.found)
         reallocate(&lqr->plant, &state->diagnosis.blame, shares);
-    halo_commands_for(&lqr->plant.allocator, shares, commands);
+    halo_exact_commands_for(&lqr->plant.allocator, shares, commands);
     memcpy(state->commands, commands, (size_t)lqr->plant.allocator.count * sizeof *commands);
 }
