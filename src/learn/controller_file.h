@@ -1,15 +1,14 @@
 /* The file of every trained or tuned controller: safetensors whose metadata name the format, the kind of controller
- * and the scenario that it was trained for. A checkpoint is such a file with more tensors. */
+ * and the scenario that it was trained for. */
 #ifndef HALO_LEARN_CONTROLLER_FILE_H
 #define HALO_LEARN_CONTROLLER_FILE_H
 
+#include "base/file.h"
 #include "io/safetensors.h"
-#include "layers/mlp.h"
 #include "nn/tensors.h"
 #include "sim/scenario.h"
 
 #define HALO_CONTROLLER_FILE "controller.safetensors"
-#define HALO_CHECKPOINT_FILE "checkpoint.safetensors"
 
 enum { HALO_MAX_CONTENTS = 3 * HALO_MAX_TENSORS };
 
@@ -20,23 +19,21 @@ typedef struct {
     char names[HALO_MAX_CONTENTS][64];
 } halo_contents;
 
-void halo_contents_add(halo_contents *contents, halo_stored_tensor tensor);
+void halo_contents_add(halo_contents *contents, const halo_stored_tensor *tensors, int count);
 void halo_contents_add_network(halo_contents *contents, const halo_tensors *tensors, float *parameters);
 
 halo_status halo_controller_file_save(const char *path, const char *kind, const halo_scenario *trained_for,
                                       const halo_contents *contents, halo_message *message);
 
 typedef struct {
-    const char *path, *kind;
+    halo_path path;
+    const char *kind;
     halo_scenario *trained_for;
     halo_safetensors *tensors;
 } halo_controller_file;
 
 /* Close it whatever the status. */
 halo_status halo_controller_file_open(const char *path, halo_controller_file *file, halo_message *message);
-/* The same, refusing a checkpoint of any other scenario or kind. `kind` may be NULL for any. */
-halo_status halo_controller_file_resume(const char *path, const char *kind, const halo_scenario *scenario,
-                                        halo_controller_file *file, halo_message *message);
 halo_status halo_controller_file_read(const halo_controller_file *file, const halo_contents *contents,
                                       halo_message *message);
 void halo_controller_file_close(halo_controller_file *file);

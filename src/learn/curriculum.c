@@ -114,11 +114,7 @@ typedef struct {
 } course;
 
 static halo_status save_progress(const course *c, halo_message *message) {
-    halo_path path;
-    HALO_TRY(halo_path_join(c->folder, HALO_CHECKPOINT_FILE, &path, message));
-    HALO_TRY(halo_checkpoint_save(path.text, c->training, c->scenario, message));
-    HALO_TRY(halo_path_join(c->folder, "progress.csv", &path, message));
-    return halo_curve_write(&c->training->curve, path.text, message);
+    return halo_training_save(c->folder, c->training, c->scenario, message);
 }
 
 static halo_status clone_expert(course *c, halo_message *message) {
@@ -183,7 +179,7 @@ static halo_status run_stage(course *c, halo_message *message) {
     HALO_TRY(stage == HALO_STAGE_CLONE ? clone_expert(c, message) : train_residual(c, message));
     halo_path path;
     HALO_TRY(halo_path_join(c->folder, halo_stage_file(c->scenario, stage), &path, message));
-    return halo_policy_save(path.text, &c->training->policy, &c->stage, NULL, 0, message);
+    return halo_policy_save(path.text, &c->training->policy, &c->stage, message);
 }
 
 /* Roughly in proportion to time, for the estimate of what is left. The unit is one pass of a frame through the MLPs. */

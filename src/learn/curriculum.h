@@ -3,9 +3,8 @@
 #define HALO_LEARN_CURRICULUM_H
 
 #include "base/meter.h"
-#include "learn/checkpoint.h"
+#include "learn/curriculum_checkpoint.h"
 
-#define HALO_CONTROLLER_FILE "controller.safetensors"
 #define HALO_STAGE1_FILE "stage1.safetensors"
 #define HALO_STAGE2_FILE "stage2.safetensors"
 

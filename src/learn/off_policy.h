@@ -4,7 +4,7 @@
 
 #include "base/meter.h"
 #include "layers/actor.h"
-#include "learn/controller_file.h"
+#include "learn/checkpoint.h"
 #include "learn/curve.h"
 #include "learn/environment.h"
 #include "learn/learner.h"

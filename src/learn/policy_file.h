@@ -1,29 +1,27 @@
-/* A policy's shape and memory, and its file: safetensors that carry all that running it needs. */
+/* ODARRL's policy: its shape and memory, and its part of a controller file. */
 #ifndef HALO_LEARN_POLICY_FILE_H
 #define HALO_LEARN_POLICY_FILE_H
 
 #include "control/policy.h"
-#include "io/safetensors.h"
-#include "sim/scenario.h"
+#include "learn/controller_file.h"
+
+#define HALO_KIND_ODARRL "odarrl"
+#define HALO_KIND_CLONE "clone"
+
+static inline const char *halo_policy_kind(const halo_policy *policy) {
+    return policy->has_residual ? HALO_KIND_ODARRL : HALO_KIND_CLONE;
+}
 
 /* Shaped for the scenario's vehicle and `train` keys, with parameters of zero. */
 halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenario, halo_arena *memory,
                                halo_message *message);
 
-/* `scenario` is what it was trained for. A checkpoint adds tensors of its own, at most HALO_MAX_EXTRA_TENSORS. */
-enum { HALO_MAX_EXTRA_TENSORS = 8 };
-halo_status halo_policy_save(const char *path, const halo_policy *policy, const halo_scenario *scenario,
-                             const halo_stored_tensor *extras, int extra_count, halo_message *message);
-
-typedef struct {
-    halo_policy policy;
-    halo_scenario *trained_for;
-    halo_safetensors *file;
-    halo_arena memory;
-} halo_policy_file;
-
-/* Close it whatever the status. */
-halo_status halo_policy_open(const char *path, halo_policy_file *opened, halo_message *message);
-void halo_policy_close(halo_policy_file *opened);
+void halo_policy_list(halo_policy *policy, halo_contents *contents);
+/* `scenario` is what it was trained for. */
+halo_status halo_policy_save(const char *path, halo_policy *policy, const halo_scenario *scenario,
+                             halo_message *message);
+/* The controller in a file of either kind, for `scenario`. */
+halo_status halo_policy_load(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
+                             halo_controller_callbacks *callbacks, halo_message *message);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "io/scenario_file.h"
+#include "learn/policy_file.h"
 #include "sim/classical.h"
 #include "sim/task.h"
 
@@ -17,10 +18,15 @@ static bool within(const double range[2], const double bounds[2]) {
 
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
-    static const char *const irrelevant[] = {"seed",    "episodes", "precision", "limits.",          "train.",
-                                             "reward.", "pid.",     "mpc",       "obstacles.planes", "route.length"};
+    static const char *const irrelevant[] = {"seed",   "episodes",         "precision",   "limits.",
+                                             "train.", "reward.",          "sac.",        "ddpg.",
+                                             "tune.",  "obstacles.planes", "route.length"};
     for (int i = 0; i < HALO_COUNT(irrelevant); i++)
         if (starts_with(key, irrelevant[i]))
+            return true;
+    const halo_classical *classical;
+    for (int i = 0; (classical = halo_classical_at(i)); i++)
+        if (classical->group && starts_with(key, classical->group))
             return true;
     if (starts_with(key, "obstacles."))
         return halo_scenario_spheres(now) == 0;
@@ -35,41 +41,64 @@ static bool is_covered(const char *key, const halo_scenario *trained, const halo
     return starts_with(key, "current.dip") && within(now->current.dip_deg, trained->current.dip_deg);
 }
 
-static void note_differences(halo_controller *controller, const halo_scenario *trained, const halo_scenario *now) {
+static void note_differences(halo_notes *notes, const halo_scenario *trained, const halo_scenario *now) {
     bool told_of_vehicle = false;
     halo_difference d;
     for (int i = 0; halo_scenario_difference(trained, now, i, &d); i++) {
         if (starts_with(d.key, "vehicle.")) {
             if (!told_of_vehicle)
-                halo_note(&controller->notes,
-                          "Outside its training: the controller was trained for %s, whose %s is %s, not %s.",
+                halo_note(notes, "Outside its training: the controller was trained for %s, whose %s is %s, not %s.",
                           trained->vehicle.name, d.key + strlen("vehicle."), d.first, d.second);
             told_of_vehicle = true;
         } else if (!is_covered(d.key, trained, now)) {
-            halo_note(&controller->notes, "Outside its training: %s is %s here, and was %s.", d.key, d.second, d.first);
+            halo_note(notes, "Outside its training: %s is %s here, and was %s.", d.key, d.second, d.first);
         }
     }
     if (now->cruise > trained->cruise && now->speed == trained->speed)
-        halo_note(&controller->notes, "Outside its training: the speed is %.2f m/s here, and was %.2f.", now->cruise,
+        halo_note(notes, "Outside its training: the speed is %.2f m/s here, and was %.2f.", now->cruise,
                   trained->cruise);
-    if (now->obstacles.plane_count > 0 && trained->train.detour == 0)
-        halo_note(&controller->notes,
-                  "Without train.detour, a controller sees spheres only: it does not steer clear of planes.");
 }
+
+static void note_policy_differences(halo_notes *notes, const halo_scenario *trained, const halo_scenario *now) {
+    note_differences(notes, trained, now);
+    if (now->obstacles.plane_count > 0 && trained->train.detour == 0)
+        halo_note(notes, "Without train.detour, a controller sees spheres only: it does not steer clear of planes.");
+}
+
+/* A kind of controller file. */
+typedef struct {
+    const char *name;
+    unsigned tasks; /* that it fits */
+    /* The controller lives in `memory`, and may point into `file` and `scenario`. */
+    halo_status (*load)(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
+                        halo_controller_callbacks *callbacks, halo_message *message);
+    /* Says how the scenario lies outside its training. */
+    void (*note)(halo_notes *notes, const halo_scenario *trained, const halo_scenario *now);
+} trained_kind;
+
+static const trained_kind kinds[] = {
+    {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
+    {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
+};
 
 static halo_status load_trained(const char *path, halo_controller *controller, halo_message *message) {
     const halo_scenario *scenario = controller->scenario;
-    const halo_policy *policy = &controller->trained.policy;
-    HALO_TRY(halo_policy_open(path, &controller->trained, message));
-    if (scenario->task != HALO_TASK_TRACK)
-        return halo_refuse(message, "%s: it follows routes, and does not fit the task %s", path,
+    const halo_controller_file *file = &controller->file;
+    HALO_TRY(halo_controller_file_open(path, &controller->file, message));
+    const trained_kind *kind = kinds;
+    while (strcmp(kind->name, file->kind) != 0)
+        if (++kind == kinds + HALO_COUNT(kinds))
+            return halo_refuse(message, "%s: controller is \"%.40s\", which this Halocline lacks; use a newer one",
+                               path, file->kind);
+    if (!(kind->tasks >> scenario->task & 1))
+        return halo_refuse(message, "%s: it holds %s, which does not fit the task %s", path, kind->name,
                            halo_task_names[scenario->task]);
-    if (policy->observer.thrusters != scenario->vehicle.thruster_count)
-        return halo_refuse(message, "%s: it drives the %d thrusters of %s, and %s has %d; train one with --vehicle",
-                           path, policy->observer.thrusters, controller->trained.trained_for->vehicle.name,
-                           scenario->vehicle.name, scenario->vehicle.thruster_count);
-    note_differences(controller, controller->trained.trained_for, scenario);
-    controller->callbacks = halo_policy_callbacks(policy, policy->has_residual ? "odarrl" : "clone", scenario->step);
+    HALO_TRY(kind->load(file, scenario, &controller->memory, &controller->callbacks, message));
+    if (file->trained_for->task != scenario->task)
+        halo_note(&controller->notes, "Outside its training: the task is %s here, and was %s.",
+                  halo_task_names[scenario->task], halo_task_names[file->trained_for->task]);
+    else
+        kind->note(&controller->notes, file->trained_for, scenario);
     return HALO_OK;
 }
 
@@ -140,7 +169,7 @@ halo_status halo_controller_create(const halo_controller_callbacks *callbacks, h
 void halo_controller_free(halo_controller *controller) {
     if (!controller)
         return;
-    halo_policy_close(&controller->trained);
+    halo_controller_file_close(&controller->file);
     halo_arena_free(&controller->memory);
     free(controller);
 }

@@ -2,7 +2,7 @@
 #ifndef HALO_STUDY_CONTROLLERS_H
 #define HALO_STUDY_CONTROLLERS_H
 
-#include "learn/policy_file.h"
+#include "learn/controller_file.h"
 
 struct halo_controller {
     halo_controller_callbacks callbacks;
@@ -10,7 +10,7 @@ struct halo_controller {
     const halo_scenario *scenario; /* that it was loaded for; NULL for a user's own */
     const char *group;             /* of the scenario's keys that it reads, or NULL */
     halo_notes notes;              /* how the scenario lies outside its training */
-    halo_policy_file trained;
+    halo_controller_file file;     /* of a trained or tuned one */
     halo_arena memory;
 };
 

@@ -132,8 +132,9 @@ static halo_series stage_line(halo_report *report, int stage, int column, bool a
     size_t count = 0;
     for (int i = 0, number = 0; i < curve->count; i++) {
         const double *row = curve->rows[i];
-        number += row[HALO_CURVE_STAGE] == stage;
-        if (row[HALO_CURVE_STAGE] == stage && isfinite(row[column])) {
+        const bool in_stage = stage == HALO_NO_STAGE ? isnan(row[HALO_CURVE_STAGE]) : row[HALO_CURVE_STAGE] == stage;
+        number += in_stage;
+        if (in_stage && isfinite(row[column])) {
             pairs[2 * count] = against_frames ? row[HALO_CURVE_FRAMES] : number;
             pairs[2 * count++ + 1] = row[column];
         }
@@ -145,11 +146,26 @@ static halo_series stage_line(halo_report *report, int stage, int column, bool a
 
 static void write_reinforcement(halo_report *report, const char *title, halo_axis y, int column) {
     halo_plot plot = {.title = title, .x.label = "Frames", .y = y};
+    halo_plot_add(&plot, stage_line(report, HALO_NO_STAGE, column, true, NULL, 0));
     halo_plot_add(&plot, stage_line(report, 2, column, true, "Stage II: currents", 5));
     halo_plot_add(&plot, stage_line(report, 3, column, true, "Stage III: obstacles", 0));
     halo_plot_write(&plot, report->html);
 }
 
+static void write_search(halo_report *report) {
+    halo_plot plot = {
+        .title = "Cost on the tuning episodes", .x.label = "Generation", .y = {"Cost", .logarithmic = true}};
+    halo_plot_add(&plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_BEST_COST, false, "best so far", 0));
+    halo_plot_add(
+        &plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_MEDIAN_COST, false, "median candidate", HALO_COLOUR_SOFT));
+    halo_plot_write(&plot, report->html);
+    plot =
+        (halo_plot){.title = "Spread of the search", .x.label = "Generation", .y = {"Step size", .logarithmic = true}};
+    halo_plot_add(&plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_STEP_SIZE, false, NULL, 0));
+    halo_plot_write(&plot, report->html);
+}
+
+/* A chart whose column the method leaves empty is not drawn. */
 void halo_report_learning(halo_report *report) {
     halo_plot plot = {
         .title = "Stage I: cloning the expert", .x.label = "Iteration", .y = {"Loss", .logarithmic = true}};
@@ -159,4 +175,10 @@ void halo_report_learning(halo_report *report) {
     write_reinforcement(report, "Mean error", (halo_axis){"m", .logarithmic = true}, HALO_CURVE_MEAN_ERROR);
     write_reinforcement(report, "Reward of an episode", (halo_axis){.label = "Reward"}, HALO_CURVE_EPISODE_REWARD);
     write_reinforcement(report, "Episodes that did not fail", (halo_axis){"Share", .high = 1}, HALO_CURVE_SUCCESS_RATE);
+    write_reinforcement(report, "Cost on the tuning episodes, without noise", (halo_axis){.label = "Cost"},
+                        HALO_CURVE_COST);
+    write_reinforcement(report, "Critic's loss", (halo_axis){"Loss", .logarithmic = true}, HALO_CURVE_CRITIC_LOSS);
+    write_reinforcement(report, "Temperature", (halo_axis){"Weight of entropy", .logarithmic = true},
+                        HALO_CURVE_TEMPERATURE);
+    write_search(report);
 }

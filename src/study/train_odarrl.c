@@ -56,10 +56,8 @@ static halo_status evaluate_stages(halo_run *run, halo_message *message) {
 
 static halo_status train(halo_run *run, halo_training *training, bool resume, halo_message *message) {
     const char *folder = run->options.out;
-    halo_path path;
-    HALO_TRY(halo_path_join(folder, HALO_CHECKPOINT_FILE, &path, message));
     if (resume)
-        HALO_TRY(halo_checkpoint_load(path.text, training, run->scenario, message));
+        HALO_TRY(halo_training_resume(folder, training, run->scenario, message));
     return halo_curriculum_run(training, run->scenario, folder, &run->meter, training_share, message);
 }
 
