@@ -1,5 +1,6 @@
 #include "io/file_keys.h"
 #include "sim/classical_keys.h"
+#include "sim/lqr_keys.h"
 #include "sim/task.h"
 #include "sim/training_keys.h"
 
@@ -159,6 +160,7 @@ const halo_key halo_scenario_keys[] = {
     {FOLDED(mpc, halo_mpc_keys), TRACK, .help = "The controller mpc"},
     {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,
      .help = "The controller mpc-nominal, which training imitates"},
+    {FOLDED(lqr, halo_lqr_keys), TRACK, .help = "The controllers lqr, lqr-mit, lqi, lqr-estimate and lqr-sac"},
     {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
     {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
     {0},

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "control/mpc.h"
 #include "control/pid.h"
+#include "sim/lqr_controllers.h"
 
 #include <string.h>
 
@@ -78,6 +79,12 @@ static const halo_classical controllers[] = {
     {"mpc", "Nonlinear MPC with a disturbance observer and obstacle avoidance", "mpc", build_mpc, HALO_FOR(TRACK)},
     {"mpc-nominal", "Nonlinear MPC tuned for calm water and low effort; the expert that training clones", "mpc_nominal",
      build_mpc_nominal, HALO_FOR(TRACK)},
+    {"lqr", "Linear-quadratic regulator of each thruster; does not adapt", "lqr", halo_build_lqr, HALO_ROUTE_TASKS},
+    {"lqr-mit", "LQR whose weights on sway and yaw grow by the MIT rule once a fault is detected", "lqr",
+     halo_build_lqr_mit, HALO_ROUTE_TASKS},
+    {"lqi", "LQR with integrals of sway and yaw", "lqr", halo_build_lqi, HALO_ROUTE_TASKS},
+    {"lqr-estimate", "LQR that finds a failed thruster, names it and reallocates round it", "lqr",
+     halo_build_lqr_estimate, HALO_ROUTE_TASKS},
 };
 
 const halo_classical *halo_classical_at(int index) {

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/notes.h"
+#include "control/lqr_settings.h"
 #include "control/mpc_settings.h"
 #include "control/pid_settings.h"
 #include "halocline/halocline.h"
@@ -53,6 +54,7 @@ typedef enum { HALO_TASK_TRACK, HALO_TASK_COUNT } halo_task_id;
 
 /* Sets of tasks, for keys and controllers that fit only some. */
 #define HALO_FOR(task) (1U << HALO_TASK_##task)
+#define HALO_ROUTE_TASKS (HALO_FOR(TRACK))
 #define HALO_THRUSTER_TASKS (HALO_FOR(TRACK))
 
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
@@ -74,6 +76,7 @@ struct halo_scenario {
     halo_train_settings train;
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
+    halo_lqr_settings lqr;
 
     /* Derived by the task's `prepare`. */
     const char *culprit; /* the path of the key that it refused */
