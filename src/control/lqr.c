@@ -45,8 +45,10 @@ bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settin
                       .order = HALO_LINEAR_STATES,
                       .a = halo_jacobian_at_rest(plant)};
     for (int i = 0; i < 6; i++) {
-        lqr->q.at[i][i] = fmax(settings->pose_weights[i], LEAST_WEIGHT);
-        lqr->q.at[6 + i][6 + i] = fmax(settings->velocity_weights[i], LEAST_WEIGHT);
+        /* An axis that can be reached only through the others is left to itself: chasing it would upset them. */
+        const bool wanted = plant->allocator.controlled[i];
+        lqr->q.at[i][i] = fmax(wanted * settings->pose_weights[i], LEAST_WEIGHT);
+        lqr->q.at[6 + i][6 + i] = fmax(wanted * settings->velocity_weights[i], LEAST_WEIGHT);
     }
     if (integrating) {
         add_integral(lqr, HALO_LQR_SWAY_SUM, HALO_LQR_SWAY, settings->sway_integral);

@@ -121,7 +121,6 @@ halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *m
     if (!controller)
         return halo_out_of_memory(message);
     controller->diagnostician.significance = scenario->lqr.significance;
-    /*NOISE*/
     *callbacks = (halo_controller_callbacks){.name = "lqr-estimate",
                                              .context = controller,
                                              .steps_per_decision = scenario->lqr.steps_per_decision,
