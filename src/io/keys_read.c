@@ -115,6 +115,11 @@ static halo_status check_count(const reader *r, const halo_node *node, int count
 }
 
 static halo_status read_vector(const reader *r, const halo_key *key, const halo_node *node, int count, double *values) {
+    if (key->uniform && node->kind != HALO_SEQUENCE) {
+        for (int i = 0; i < count; i++)
+            HALO_TRY(read_number(r, key, node, values + i));
+        return HALO_OK;
+    }
     HALO_TRY(check_count(r, node, count, "numbers, in square brackets"));
     for (const halo_node *item = node->first; item; item = item->next)
         HALO_TRY(read_number(r, key, item, values++));

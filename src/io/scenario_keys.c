@@ -1,4 +1,5 @@
 #include "io/file_keys.h"
+#include "sim/adrc_keys.h"
 #include "sim/classical_keys.h"
 #include "sim/lqr_keys.h"
 #include "sim/task.h"
@@ -161,6 +162,7 @@ const halo_key halo_scenario_keys[] = {
     {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,
      .help = "The controller mpc-nominal, which training imitates"},
     {FOLDED(lqr, halo_lqr_keys), TRACK, .help = "The controllers lqr, lqr-mit, lqi, lqr-estimate and lqr-sac"},
+    {FOLDED(ladrc, halo_ladrc_keys), TRACK, .fallback = halo_ladrc_route_defaults, .help = "The controller ladrc"},
     {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
     {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
     {0},

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "control/mpc.h"
 #include "control/pid.h"
+#include "sim/adrc_controllers.h"
 #include "sim/lqr_controllers.h"
 
 #include <string.h>
@@ -85,6 +86,8 @@ static const halo_classical controllers[] = {
     {"lqi", "LQR with integrals of sway and yaw", "lqr", halo_build_lqi, HALO_ROUTE_TASKS},
     {"lqr-estimate", "LQR that finds a failed thruster, names it and reallocates round it", "lqr",
      halo_build_lqr_estimate, HALO_ROUTE_TASKS},
+    {"ladrc", "Linear active disturbance rejection, from pose alone; does not avoid obstacles", "ladrc",
+     halo_build_ladrc, HALO_FOR(TRACK)},
 };
 
 const halo_classical *halo_classical_at(int index) {

@@ -5,12 +5,14 @@
 
 #include "base/arena.h"
 #include "base/notes.h"
+#include "control/adrc_settings.h"
 #include "control/lqr_settings.h"
 #include "control/mpc_settings.h"
 #include "control/pid_settings.h"
 #include "halocline/halocline.h"
 #include "model/route.h"
 #include "model/vehicle.h"
+#include "sim/learner_settings.h"
 #include "sim/training_settings.h"
 
 /* Speed and heading are those of the leg that ends here. */
@@ -77,6 +79,11 @@ struct halo_scenario {
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
     halo_lqr_settings lqr;
+    halo_pose_pid_settings pose_pid; /* `pid`, where the reference is timed */
+    halo_ladrc_settings ladrc;
+    halo_neso_dsmc_settings neso_dsmc;
+    halo_ddpg_ladrc_settings ddpg_ladrc;
+    halo_learner_settings ddpg;
 
     /* Derived by the task's `prepare`. */
     const char *culprit; /* the path of the key that it refused */

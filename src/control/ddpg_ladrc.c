@@ -1,0 +1,57 @@
+#include "control/ddpg_ladrc.h"
+
+#include <string.h>
+
+void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
+                          const halo_ddpg_ladrc_settings *settings) {
+    *controller = (halo_ddpg_ladrc){.settings = *settings,
+                                    .steps_per_action = (int)greater(1, rint(settings->period / plant->period))};
+    halo_ladrc_settings inner = {.feed_forward = settings->feed_forward};
+    memcpy(inner.controller_bandwidth, settings->controller_bandwidth, sizeof inner.controller_bandwidth);
+    halo_ladrc_init(&controller->ladrc, plant, &inner);
+}
+
+/* The loop is symmetric, so sizes matter and signs do not. The logarithm keeps a transient within the actor's reach. */
+static float size_of(double value, double scale) { return (float)lesser(4, log1p(fabs(value) / scale)); }
+
+void halo_ddpg_ladrc_observe(const halo_ddpg_ladrc *controller, const halo_ddpg_ladrc_state *state, float *inputs) {
+    for (int k = 0; k < HALO_ADRC_AXES; k++, inputs += HALO_DDPG_LADRC_FEATURES) {
+        const halo_ladrc_axis *axis = &state->ladrc.axes[halo_listed_axis(k)];
+        const double scale = controller->settings.error_scale[k];
+        inputs[0] = size_of(axis->error, scale);
+        inputs[1] = size_of(axis->error_rate, scale * controller->settings.controller_bandwidth[k]);
+        inputs[2] = size_of(state->filters[k].innovation, scale);
+        inputs[3] = size_of(sqrt(state->filters[k].power), scale);
+    }
+}
+
+void halo_ddpg_ladrc_apply(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state, const float *actions) {
+    const double *range = controller->settings.observer_bandwidth;
+    for (int k = 0; k < HALO_ADRC_AXES; k++)
+        state->bandwidths[k] = range[0] * pow(range[1] / range[0], (actions[k] + 1.0) / 2);
+    state->steps_left = controller->steps_per_action;
+}
+
+void halo_ddpg_ladrc_fly(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
+                         const halo_measurement *measurement, double *commands) {
+    halo_ladrc_decide(&controller->ladrc, &state->ladrc, state->bandwidths, measurement, commands);
+    const double h = controller->ladrc.plant.period;
+    const double quick = h / (h + controller->settings.period), slow = h / (h + controller->settings.memory);
+    for (int k = 0; k < HALO_ADRC_AXES; k++) {
+        halo_ddpg_ladrc_filter *filter = &state->filters[k];
+        filter->innovation += quick * (state->ladrc.axes[halo_listed_axis(k)].innovation - filter->innovation);
+        filter->power += slow * (square(filter->innovation) - filter->power);
+    }
+    state->steps_left--;
+}
+
+void halo_ddpg_ladrc_decide(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
+                            const halo_measurement *measurement, float *scratch, double *commands) {
+    if (state->steps_left == 0) {
+        float inputs[HALO_DDPG_LADRC_INPUTS], actions[HALO_ADRC_AXES];
+        halo_ddpg_ladrc_observe(controller, state, inputs);
+        halo_actor_act(&controller->actor, 1, inputs, actions, scratch);
+        halo_ddpg_ladrc_apply(controller, state, actions);
+    }
+    halo_ddpg_ladrc_fly(controller, state, measurement, commands);
+}

@@ -1,0 +1,48 @@
+/* LADRC whose observers' bandwidths are set by an actor as it flies. Training calls the three parts of a decision
+ * itself, with its own actions. */
+#ifndef HALO_CONTROL_DDPG_LADRC_H
+#define HALO_CONTROL_DDPG_LADRC_H
+
+#include "control/ladrc.h"
+#include "layers/actor.h"
+
+enum { HALO_DDPG_LADRC_FEATURES = 4, HALO_DDPG_LADRC_INPUTS = HALO_DDPG_LADRC_FEATURES * HALO_ADRC_AXES };
+
+typedef struct {
+    halo_ladrc ladrc;
+    halo_ddpg_ladrc_settings settings;
+    int steps_per_action; /* of the LADRC's decisions */
+    halo_actor actor;
+} halo_ddpg_ladrc;
+
+/* Low-pass filtered. */
+typedef struct {
+    double innovation; /* over the action's period or so, which averages the sensor's noise out */
+    double power;      /* the square of that, over `memory` */
+} halo_ddpg_ladrc_filter;
+
+/* Starts zeroed. */
+typedef struct {
+    halo_ladrc_state ladrc;
+    halo_ddpg_ladrc_filter filters[HALO_ADRC_AXES];
+    double bandwidths[HALO_ADRC_AXES];
+    int steps_left; /* until the next action */
+} halo_ddpg_ladrc_state;
+
+/* Leaves the actor empty. */
+void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
+                          const halo_ddpg_ladrc_settings *settings);
+
+/* The actor's inputs. */
+void halo_ddpg_ladrc_observe(const halo_ddpg_ladrc *controller, const halo_ddpg_ladrc_state *state, float *inputs);
+/* An action of -1 to 1 spans the range of bandwidths, on a logarithmic scale. */
+void halo_ddpg_ladrc_apply(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state, const float *actions);
+/* One decision of the LADRC, at the bandwidths that stand. */
+void halo_ddpg_ladrc_fly(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
+                         const halo_measurement *measurement, double *commands);
+
+/* All three, with the actor. `scratch` is that of halo_actor_act for one row. */
+void halo_ddpg_ladrc_decide(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
+                            const halo_measurement *measurement, float *scratch, double *commands);
+
+#endif

@@ -1,0 +1,21 @@
+/* The controllers that work axis by axis, behind the controller interface. Each `build` is as in sim/classical.h. */
+#ifndef HALO_SIM_ADRC_CONTROLLERS_H
+#define HALO_SIM_ADRC_CONTROLLERS_H
+
+#include "control/ddpg_ladrc.h"
+#include "sim/scenario.h"
+
+halo_status halo_build_pose_pid(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
+                                halo_message *message);
+halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
+                             halo_message *message);
+halo_status halo_build_neso_dsmc(const halo_scenario *scenario, halo_arena *memory,
+                                 halo_controller_callbacks *callbacks, halo_message *message);
+
+/* All of the controller but its actor, for the scenario's vehicle and step. */
+void halo_ddpg_ladrc_design(const halo_scenario *scenario, const halo_ddpg_ladrc_settings *settings,
+                            halo_ddpg_ladrc *controller);
+/* Keeps a pointer to the controller. */
+halo_controller_callbacks halo_ddpg_ladrc_callbacks(const halo_ddpg_ladrc *controller);
+
+#endif
