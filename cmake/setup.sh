@@ -15,6 +15,7 @@ need_build_tools() {
     need pkg-config has_program pkg-config
     need libyaml-dev has_library yaml-0.1
     need libjansson-dev has_library jansson
+    need libmuparser-dev has_library muparser
     need libcsv-dev has_header csv.h
 }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }

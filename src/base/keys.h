@@ -49,6 +49,7 @@ struct halo_key {
     size_t count_offset, item_size;
     int capacity;
     bool allocated;
+    bool expression; /* text that is arithmetic, not a name or a description */
     /* Why the key cannot act in this halo_scenario ("there are no obstacles"), or NULL if it can. Such a key is
      * refused unless it has its default. */
     const char *(*inert)(const void *scenario);

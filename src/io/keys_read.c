@@ -227,6 +227,11 @@ static halo_status read_item(const reader *r, const halo_key *list, const halo_n
 }
 
 static halo_status read_list(const reader *r, const halo_key *key, const halo_node *node, char *owner) {
+    double alone;
+    if (!key->members && !key->allocated && halo_parse_number(node->text, &alone)) {
+        memcpy(owner + key->count_offset, &(int){1}, sizeof(int));
+        return read_item(r, key, node, owner + key->offset);
+    }
     if (node->kind != HALO_SEQUENCE)
         return refuse_shape(r, node, "a list, in square brackets or with a dash before each item", "");
     const int fewest = halo_key_is_required(key);

@@ -152,7 +152,7 @@ void halo_key_write(const halo_key *key, const void *owner, halo_yaml_style styl
         halo_text_add(yaml, " ");
         halo_key_write_value(key, owner, yaml);
     }
-    if (style.comments && key->type != HALO_KEY_TEXT)
+    if (style.comments && (key->type != HALO_KEY_TEXT || key->expression))
         write_comment(key, given, (int)(yaml->size - start), yaml);
     halo_text_add(yaml, "\n");
     style.depth++;

@@ -182,6 +182,14 @@ static halo_status clear_route(const loader *l, halo_node *tree, const halo_node
     return HALO_OK;
 }
 
+/* Likewise a fault's time and its distance. */
+static void clear_onset(halo_node *tree, const halo_node *layer) {
+    if (halo_node_find(layer, "fault.time"))
+        halo_node_take(tree, "fault.distance");
+    if (halo_node_find(layer, "fault.distance"))
+        halo_node_take(tree, "fault.time");
+}
+
 static halo_status apply_layer(const loader *l, halo_node *tree, halo_node *layer, int depth) {
     halo_node *base = NULL;
     HALO_TRY(open_base(l, "scenario", layer, depth, &base));
@@ -196,6 +204,7 @@ static halo_status apply_layer(const loader *l, halo_node *tree, halo_node *laye
     if (recipe)
         HALO_TRY(apply_recipe(l, tree, recipe->text));
     HALO_TRY(clear_route(l, tree, layer));
+    clear_onset(tree, layer);
     return halo_node_merge(tree, layer, l->message);
 }
 

@@ -134,3 +134,13 @@ void halo_node_blame(const halo_node *node, halo_message *message, const char *f
     va_end(arguments);
     halo_message_set(message, "%.400s%s: %s %s", node->source->name, line, *path ? path : "the file", text);
 }
+
+void halo_node_blame_character(const halo_node *node, int character, halo_message *message, const char *text) {
+    char path[160] = "";
+    write_path(node, path, sizeof path);
+    if (node->source->origin == HALO_FROM_ARGUMENT || node->text_line == 0)
+        halo_node_blame(node, message, "(at character %d) %s", character, text);
+    else
+        halo_message_set(message, "%.400s:%d:%d: %s %s", node->source->name, node->text_line,
+                         node->text_column + character - 1, path, text);
+}

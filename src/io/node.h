@@ -18,6 +18,7 @@ typedef struct halo_node halo_node;
 struct halo_node {
     halo_node_kind kind;
     int line, count;
+    int text_line, text_column; /* where a scalar's text starts, from 1; both 0 unless it is written on one line */
     bool is_document;
     const char *key;  /* in lower case; NULL unless the parent is a mapping */
     const char *text; /* of a scalar */
@@ -54,6 +55,8 @@ halo_status halo_node_merge(halo_node *tree, halo_node *layer, halo_message *mes
 /* Sets the message to "rov.yaml:3: thrusters.2.lag " and the formatted text. */
 void halo_node_blame(const halo_node *node, halo_message *message, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* The same for a fault at one character of a scalar, counted from 1: "rov.yaml:3:14: ...". */
+void halo_node_blame_character(const halo_node *node, int character, halo_message *message, const char *text);
 #define halo_node_refuse(node, message, ...) (halo_node_blame(node, message, __VA_ARGS__), HALO_BAD_INPUT)
 
 #endif

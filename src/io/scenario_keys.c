@@ -2,6 +2,7 @@
 #include "sim/adrc_keys.h"
 #include "sim/classical_keys.h"
 #include "sim/lqr_keys.h"
+#include "sim/plant_keys.h"
 #include "sim/task.h"
 #include "sim/training_keys.h"
 
@@ -153,10 +154,24 @@ const halo_key halo_scenario_keys[] = {
      .help = "Of the physics; float32 is vectorised, float64 is the reference"},
     {HALO_KEY_AS(RANGE, halo_scenario, mass_scale), THRUSTERS, HALO_WITHIN(0.5, 2), .fallback = "1",
      .help = "Multiplies mass and inertia at fixed volume"},
+    {HALO_KEY_AS(RANGE, halo_scenario, volume_scale), THRUSTERS, HALO_WITHIN(0.5, 2), .fallback = "1",
+     .help = "Multiplies the volume; controllers are told none of these scales"},
+    {HALO_KEY_AS(RANGE, halo_scenario, added_mass_scale), THRUSTERS, HALO_WITHIN(0.1, 10), .fallback = "1",
+     .help = "Multiplies added mass, drawn for each axis"},
+    {HALO_KEY_AS(RANGE, halo_scenario, drag_scale), THRUSTERS, HALO_WITHIN(0.1, 10), .fallback = "1",
+     .help = "Multiplies drag, drawn for each axis"},
+    {HALO_KEY_ITEMS(halo_scenario, parameters, parameter_count, HALO_MAX_PARAMETERS), THRUSTERS, .allocated = true,
+     .members = halo_parameter_keys, .fallback = "[]", .help = "Named numbers for expressions"},
+    {HALO_KEY_ITEMS(halo_scenario, disturbances, disturbance_count, HALO_MAX_DISTURBANCES), THRUSTERS,
+     .allocated = true, .members = halo_disturbance_keys, .fallback = "[]",
+     .help = "Loads as expressions, which add up"},
     {GROUP(route, route_keys), TRACK, .help = "Your own route, or a random one for each episode"},
     {GROUP(current, current_keys), THRUSTERS, .help = "The same everywhere; controllers are not told it"},
     {GROUP(obstacles, obstacle_keys), TRACK, .help = "Touching one with the vehicle's sphere ends the episode"},
     {GROUP(limits, limit_keys), TRACK, .help = "Passing one ends the episode"},
+    {FOLDED(fault, halo_fault_keys), THRUSTERS, .help = "A thruster that fails; controllers are not told which"},
+    {FOLDED(actuators, halo_actuator_keys), THRUSTERS, .help = "Between a controller and the thrusters"},
+    {FOLDED(sensors, halo_sensor_keys), THRUSTERS, .help = "What a controller is shown; exact by default"},
     {FOLDED(pid, halo_pid_keys), TRACK, .help = "The controller pid"},
     {FOLDED(mpc, halo_mpc_keys), TRACK, .help = "The controller mpc"},
     {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,

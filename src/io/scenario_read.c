@@ -120,11 +120,16 @@ static halo_status record_changes(halo_scenario *scenario, const halo_scenario_c
 }
 
 /* Puts the place of the key that the task refused before its message. */
-static halo_status place_refusal(const halo_node *tree, const char *key, halo_message *message) {
+static halo_status place_refusal(const halo_node *tree, const halo_scenario *scenario, halo_message *message) {
     const halo_message cause = *message;
-    const halo_node *node = key ? halo_node_find(tree, key) : tree, *file = halo_node_find(tree, "route.file");
-    if (key && file && strcmp(key, "route.points") == 0)
+    const char *key = scenario->culprit;
+    const halo_node *node = *key ? halo_node_find(tree, key) : tree, *file = halo_node_find(tree, "route.file");
+    if (file && strcmp(key, "route.points") == 0)
         return halo_refuse(message, "%.400s: the route %s", file->text, cause.text);
+    if (node && scenario->culprit_character > 0) {
+        halo_node_blame_character(node, scenario->culprit_character, message, cause.text);
+        return HALO_BAD_INPUT;
+    }
     if (node)
         return halo_node_refuse(node, message, "%s", cause.text);
     return halo_refuse(message, "%.400s: %s %s", tree->source->name, key, cause.text);
@@ -134,10 +139,13 @@ static halo_status prepare(const halo_node *tree, halo_scenario *scenario, halo_
     const halo_task *task = halo_task_of(scenario);
     if (isnan(scenario->water_density))
         scenario->water_density = scenario->vehicle.water_density;
-    const halo_status status = task->prepare(scenario, message);
+    halo_status status =
+        HALO_THRUSTER_TASKS >> scenario->task & 1 ? halo_conditions_prepare(scenario, message) : HALO_OK;
+    if (status == HALO_OK)
+        status = task->prepare(scenario, message);
     if (status == HALO_OK && scenario->episodes == 0)
         scenario->episodes = task->episodes(scenario);
-    return status == HALO_BAD_INPUT ? place_refusal(tree, scenario->culprit, message) : status;
+    return status == HALO_BAD_INPUT ? place_refusal(tree, scenario, message) : status;
 }
 
 halo_status halo_scenario_read_keys(const char *name, halo_scenario *scenario, halo_message *message) {

@@ -48,7 +48,7 @@ typedef struct {
 static bool find_difference(const halo_key *keys, const char *first, const char *second, const char *prefix,
                             search *among, halo_difference *difference) {
     for (const halo_key *key = keys; key->name; key++) {
-        if (key->type == HALO_KEY_TEXT || halo_key_is_inert(key, among->first) ||
+        if ((key->type == HALO_KEY_TEXT && !key->expression) || halo_key_is_inert(key, among->first) ||
             halo_key_is_inert(key, among->second) || halo_key_is_same(key, first, second))
             continue;
         char path[sizeof difference->key];

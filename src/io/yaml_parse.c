@@ -68,6 +68,8 @@ static halo_status copy_node(reader *r, const halo_node *original, int depth, ha
     (*copy)->key = original->key;
     (*copy)->text = original->text;
     (*copy)->line = original->line;
+    (*copy)->text_line = original->text_line;
+    (*copy)->text_column = original->text_column;
     for (const halo_node *child = original->first; child; child = child->next) {
         halo_node *item = NULL;
         HALO_TRY(copy_node(r, child, depth + 1, &item));
@@ -168,6 +170,18 @@ static halo_status add_anchor(reader *r, const char *name, const halo_node *node
     return HALO_OK;
 }
 
+/* Counted back from its end, since an anchor may stand before it. */
+static void place_text(const yaml_event_t *scalar, halo_node *node) {
+    if (scalar->start_mark.line != scalar->end_mark.line)
+        return;
+    const int quote = scalar->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    int characters = 0;
+    for (const char *c = node->text; *c; c++)
+        characters += (*c & 0xC0) != 0x80;
+    node->text_line = (int)scalar->end_mark.line + 1;
+    node->text_column = (int)scalar->end_mark.column + 1 - quote - characters;
+}
+
 /* Reads the value that starts with the event in hand, and leaves its last event in hand. */
 static halo_status read_node(reader *r, int depth, halo_node **node) {
     const yaml_event_t *event = &r->event;
@@ -187,6 +201,7 @@ static halo_status read_node(reader *r, int depth, halo_node **node) {
         char *text = NULL;
         HALO_TRY(read_text(r, &text));
         (*node)->text = text;
+        place_text(event, *node);
     } else {
         HALO_TRY(read_children(r, *node, depth));
     }

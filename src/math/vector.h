@@ -86,4 +86,10 @@ HALO_INLINE quaternion normalised(quaternion q) {
     return (quaternion){inverse * q.w, scale3(inverse, q.v)};
 }
 
+/* After a small turn about the body's axes, rad. */
+HALO_INLINE quaternion turned(quaternion q, vec3 turn) {
+    const vec3 half = scale3(splat(0.5), turn);
+    return normalised((quaternion){q.w - dot3(q.v, half), add3(q.v, add_scaled3(cross(q.v, half), q.w, half))});
+}
+
 #endif

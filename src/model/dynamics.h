@@ -18,9 +18,11 @@ typedef struct {
 
 /* What acts from outside, constant over a step. */
 typedef struct {
-    vec3 current; /* world, m/s */
-    vec3 pull;    /* world, N: a tether's, say */
-    vec3 pull_at; /* body, m */
+    vec3 current;       /* world, m/s */
+    vec3 pull;          /* world, N: a tether's, say */
+    vec3 pull_at;       /* body, m */
+    const vec6 *load;   /* body axes; NULL for none */
+    const real *health; /* the share of its thrust that each thruster gives; NULL for all of it */
 } halo_surroundings;
 
 HALO_INLINE vec6 times6(const real diagonal[6], const real matrix[6][6], bool coupled, vec6 v) {
@@ -88,15 +90,18 @@ HALO_INLINE halo_motion motion_after(const halo_motion *x, real h, const halo_mo
     };
 }
 
-/* The thrusters' load at the start, middle and end of a substep, over which each throttle follows its command exactly.
+/* The load at the start, middle and end of a substep, over which each throttle follows its command exactly.
  */
-HALO_INLINE void drive_thrusters(const halo_frame *frame, const real *command, real *throttle, vec6 tau[3]) {
+HALO_INLINE void drive_thrusters(const halo_frame *frame, const halo_surroundings *outside, const real *command,
+                                 real *throttle, vec6 tau[3]) {
     for (int moment = 0; moment < 3; moment++) {
-        vec6 load = {.at = {splat(0)}};
+        vec6 load = outside->load ? *outside->load : (vec6){.at = {splat(0)}};
         for (int t = 0; t < frame->vehicle->thruster_count; t++) {
             if (moment > 0 || frame->lag_decay[t] == 0)
                 throttle[t] = command[t] + splat(frame->lag_decay[t]) * (throttle[t] - command[t]);
-            const real thrust = thrust_of(&frame->vehicle->thrusters[t], throttle[t]);
+            real thrust = thrust_of(&frame->vehicle->thrusters[t], throttle[t]);
+            if (outside->health)
+                thrust *= outside->health[t];
             for (int i = 0; i < 6; i++)
                 load.at[i] += splat(frame->allocation[t][i]) * thrust;
         }
@@ -110,7 +115,7 @@ HALO_INLINE void advance(const halo_frame *frame, const halo_hull *hull, const h
     static const double lead[4] = {0.5, 0.5, 1, 0}, weight[4] = {1. / 6, 1. / 3, 1. / 3, 1. / 6};
     for (int substep = 0; substep < frame->substeps; substep++) {
         vec6 tau[3];
-        drive_thrusters(frame, command, throttle, tau);
+        drive_thrusters(frame, outside, command, throttle, tau);
         halo_motion probe = *x, sum = *x;
         for (int stage = 0; stage < 4; stage++) {
             const halo_motion rate = motion_rate(frame, hull, &probe, tau[(stage + 1) / 2], outside);

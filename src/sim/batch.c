@@ -39,6 +39,10 @@ static const halo_route_sample *join_routes(halo_batch *batch, int route_count, 
     return (const halo_route_sample *)table;
 }
 
+static void *block_of(const halo_batch *batch, int environment) {
+    return batch->blocks + environment / batch->kernel->lanes * batch->block_size;
+}
+
 halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const halo_route *routes, int route_count,
                               halo_arena *memory) {
     halo_batch *batch = HALO_TAKE(memory, halo_batch, 1);
@@ -53,27 +57,25 @@ halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const ha
         .obstacle_count = halo_scenario_spheres(scenario),
     };
     memcpy(world->origin, routes[0].origin, sizeof world->origin);
-    halo_frame_init(&world->frame, &scenario->vehicle, scenario->step);
+    halo_conditions_frame(scenario, &world->frame);
 
     const halo_batch_kernel *kernel = batch->kernel = kernel_for(scenario);
     batch->routes = routes;
     batch->first_samples = HALO_TAKE(memory, int32_t, route_count);
     batch->block_size = kernel->block_size + world->obstacle_count * kernel->obstacle_size;
     batch->blocks = halo_arena_take(memory, (count + kernel->lanes - 1) / kernel->lanes, batch->block_size);
+    for (int first = 0; first < count && !memory->failed; first += kernel->lanes)
+        kernel->init(world, block_of(batch, first), memory);
     if (memory->failed)
         return NULL;
     world->samples = join_routes(batch, route_count, memory);
     return world->samples ? batch : NULL;
 }
 
-static void *block_of(const halo_batch *batch, int environment) {
-    return batch->blocks + environment / batch->kernel->lanes * batch->block_size;
-}
-
 void halo_batch_start(halo_batch *batch, int environment, const halo_episode *episode) {
     const halo_scenario *scenario = batch->world.scenario;
     halo_hull hull;
-    halo_hull_init(&hull, &scenario->vehicle, scenario->water_density, episode->mass_scale);
+    halo_conditions_hull(scenario, &episode->conditions, &hull);
     batch->kernel->start(&batch->world, block_of(batch, environment), environment % batch->kernel->lanes, episode,
                          batch->first_samples[episode->route - batch->routes], &hull);
 }
@@ -106,17 +108,17 @@ void halo_measure(const halo_scenario *scenario, const halo_episode *episode, co
                   halo_measurement *measurement) {
     const halo_obstacle_settings *settings = &scenario->obstacles;
     measurement->time = time;
-    memcpy(measurement->position, readout->position, sizeof readout->position);
-    memcpy(measurement->attitude, readout->attitude, sizeof readout->attitude);
-    memcpy(measurement->velocity, readout->velocity, sizeof readout->velocity);
+    memcpy(measurement->position, readout->state.position, sizeof readout->state.position);
+    memcpy(measurement->attitude, readout->state.attitude, sizeof readout->state.attitude);
+    memcpy(measurement->velocity, readout->state.velocity, sizeof readout->state.velocity);
     memset(measurement->fresh, true, sizeof measurement->fresh);
-    measurement->adapt = false;
+    measurement->adapt = halo_fault_is_detected(&scenario->fault, false, readout->failing, 0);
     measurement->route = episode->route;
     measurement->route_time = readout->route_time;
     measurement->sphere_count = 0;
     for (int i = 0; i < episode->obstacle_count; i++) {
         const halo_sphere *sphere = &episode->obstacles[i].sphere;
-        if (norm3(sub3(splat3(sphere->center), splat3(readout->position))) <= settings->range)
+        if (norm3(sub3(splat3(sphere->center), splat3(readout->state.position))) <= settings->range)
             measurement->spheres[measurement->sphere_count++] = *sphere;
     }
     measurement->plane_count = settings->plane_count;

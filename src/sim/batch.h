@@ -6,6 +6,7 @@
 #define HALO_SIM_BATCH_H
 
 #include "sim/episode.h"
+#include "sim/state.h"
 
 typedef struct halo_batch halo_batch;
 
@@ -18,13 +19,13 @@ typedef struct {
 
 /* One environment after a step, in world axes unless said. */
 typedef struct {
-    double position[3], attitude[4];
-    double velocity[6]; /* body axes */
-    double offset[3];   /* to the route's nearest point */
+    halo_state state;
+    double offset[3]; /* to the route's nearest point */
     double route_time;
     double progress;  /* m gained in the step */
     double power;     /* W */
     double clearance; /* m to the nearest obstacle; infinite if there is none */
+    bool failing;     /* the fault acts from the next step on */
 } halo_readout;
 
 /* Environments in a block, for the scenario's precision on this processor. */

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     int lanes;
     size_t block_size, obstacle_size; /* a block is followed by its obstacles */
+    void (*init)(const halo_world *world, void *block, halo_arena *memory);
     /* The episode's route begins at world->samples[first_sample]; `hull` is a float64 halo_hull. */
     void (*start)(const halo_world *world, void *block, int lane, const halo_episode *episode, int32_t first_sample,
                   const void *hull);

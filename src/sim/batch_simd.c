@@ -1,11 +1,8 @@
 /* One block of route-tracking episodes. Positions are from the routes' origin unless said. */
 #include "sim/batch_kernel.h"
 
-#include "model/dynamics.h"
+#include "sim/body.h"
 #include "sim/reward.h"
-
-#include <stddef.h>
-#include <string.h>
 
 typedef struct {
     vec3 center;
@@ -15,19 +12,21 @@ typedef struct {
 } obstacle_lanes;
 
 typedef struct {
-    halo_motion motion; /* its position is relative to the cursor */
     halo_cursor cursor;
-    whole first_sample, goal, steps, step_limit, ending;
-    vec3 current_direction;
-    real current_speed, progress, clearance;
-    real command[HALO_MAX_THRUSTERS], throttle[HALO_MAX_THRUSTERS];
+    whole first_sample, goal, step_limit, ending;
+    real progress, along, clearance;
+    real command[HALO_MAX_THRUSTERS];
     halo_reward_mode mode;
-    halo_hull hull;
+    halo_body body; /* its position is relative to the cursor */
     obstacle_lanes obstacles[];
 } block;
 
 /* The cursor runs this far past the goal, so that an episode's last observation is like any other. */
 enum { OVERRUN = HALO_ROUTE_TAIL - HALO_WINDOW_POINTS * HALO_WINDOW_STRIDE - 2 };
+
+static void init(const halo_world *world, void *memory, halo_arena *arena) {
+    body_init(&((block *)memory)->body, world->scenario, arena);
+}
 
 static void start_obstacles(const halo_world *world, block *b, int lane, const halo_episode *episode) {
     const int32_t first = LANE(b->first_sample, lane);
@@ -48,14 +47,15 @@ static void start_motion(const halo_world *world, block *b, int lane, const halo
     const halo_reference at = halo_route_at(episode->route, (episode->start + 1e-6) * world->period);
     const double c = cos(at.heading), s = sin(at.heading), *v = at.velocity, zero[3] = {0};
     const double along[3] = {c * v[0] + s * v[1], c * v[1] - s * v[0], v[2]};
-    set_lane3(&b->motion.position, lane, zero);
-    LANE(b->motion.attitude.w, lane) = (scalar)cos(at.heading / 2);
-    set_lane3(&b->motion.attitude.v, lane, (double[]){0, 0, sin(at.heading / 2)});
-    set_lane3(&b->motion.nu.angular, lane, zero);
+    set_lane3(&b->body.motion.position, lane, zero);
+    LANE(b->body.motion.attitude.w, lane) = (scalar)cos(at.heading / 2);
+    set_lane3(&b->body.motion.attitude.v, lane, (double[]){0, 0, sin(at.heading / 2)});
+    set_lane3(&b->body.motion.nu.angular, lane, zero);
     for (int i = 0; i < 3; i++)
-        LANE(b->motion.nu.at[i], lane) = episode->under_way && !world->frame.vehicle->locked[i] ? (scalar)along[i] : 0;
+        LANE(b->body.motion.nu.at[i], lane) =
+            episode->under_way && !world->frame.vehicle->locked[i] ? (scalar)along[i] : 0;
     for (int t = 0; t < world->observer.thrusters; t++)
-        LANE(b->command[t], lane) = LANE(b->throttle[t], lane) = 0;
+        LANE(b->command[t], lane) = 0;
 }
 
 static void start(const halo_world *world, void *memory, int lane, const halo_episode *episode, int32_t first_sample,
@@ -65,31 +65,29 @@ static void start(const halo_world *world, void *memory, int lane, const halo_ep
     LANE(b->goal, lane) = first_sample + episode->route->goal;
     LANE(b->cursor.index, lane) = LANE(b->cursor.earliest, lane) = first_sample + episode->start;
     LANE(b->cursor.last, lane) = LANE(b->goal, lane) + OVERRUN;
-    LANE(b->cursor.share, lane) = LANE(b->progress, lane) = 0;
+    LANE(b->cursor.share, lane) = LANE(b->progress, lane) = LANE(b->along, lane) = 0;
     cursor_load(&b->cursor, world->samples);
-    LANE(b->steps, lane) = 0;
     LANE(b->step_limit, lane) = episode->step_limit;
     LANE(b->ending, lane) = HALO_RUNNING;
     LANE(b->clearance, lane) = INFINITY;
-    set_lane3(&b->current_direction, lane, episode->current_direction);
-    LANE(b->current_speed, lane) = (scalar)episode->current_speed;
-    const size_t used = (world->frame.coupled ? sizeof(halo_hull) : offsetof(halo_hull, mass)) / sizeof(real);
-    for (size_t i = 0; i < used; i++)
-        LANE(((real *)&b->hull)[i], lane) = (scalar)((const double *)hull)[i];
+    body_start(&b->body, lane, world->scenario, &world->frame, &episode->conditions, hull);
     start_motion(world, b, lane, episode);
     start_obstacles(world, b, lane, episode);
 }
 
-HALO_INLINE vec3 position_of(const block *b) { return add3(cursor_anchor(&b->cursor), b->motion.position); }
+HALO_INLINE vec3 position_of(const block *b) { return add3(cursor_anchor(&b->cursor), b->body.motion.position); }
 
-/* At the middle of the coming step. */
-HALO_INLINE vec3 current_of(const halo_scenario *scenario, const block *b) {
-    real speed = b->current_speed;
-    if (scenario->current.swing != 0) {
-        const real turns = (to_real(b->steps) + 0.5F) * splat(scenario->step / scenario->current.period);
-        speed += splat(scenario->current.swing) * sine(splat(2 * HALO_PI) * (turns - nearest_whole(turns)));
+static void anchor_of(const halo_world *world, const block *b, int lane, double anchor[3]) {
+    for (int i = 0; i < 3; i++)
+        anchor[i] = world->origin[i] + LANE(b->cursor.sample[i], lane) / HALO_ROUTE_METRE;
+}
+
+static void disturb(const halo_world *world, block *b) {
+    for (int lane = 0; lane < LANES; lane++) {
+        double anchor[3];
+        anchor_of(world, b, lane, anchor);
+        body_disturb(&b->body, lane, anchor);
     }
-    return scale3(speed, b->current_direction);
 }
 
 HALO_INLINE real clearance_of(const halo_world *world, const block *b, vec3 position) {
@@ -122,26 +120,27 @@ HALO_INLINE real reward_of(const halo_world *world, block *b, const halo_step_fa
 
 /* A later test overrules an earlier one. */
 HALO_INLINE whole ending_of(const halo_limits *limits, const block *b, real error, real yaw_error) {
-    whole ending = pick_whole(b->steps >= b->step_limit, splat_whole(HALO_END_TIME), splat_whole(HALO_RUNNING));
+    whole ending = pick_whole(b->body.steps >= b->step_limit, splat_whole(HALO_END_TIME), splat_whole(HALO_RUNNING));
     ending = pick_whole(b->cursor.index >= b->goal, splat_whole(HALO_END_GOAL), ending);
     ending = pick_whole(yaw_error > splat(limits->yaw_error_deg * HALO_PI / 180), splat_whole(HALO_END_YAW), ending);
     ending = pick_whole(error > splat(limits->off_route), splat_whole(HALO_END_OFF_ROUTE), ending);
     ending = pick_whole(b->clearance <= 0, splat_whole(HALO_END_COLLISION), ending);
-    const mask finite = error + dot6(b->motion.nu, b->motion.nu) < splat(INFINITY);
+    const mask finite = error + dot6(b->body.motion.nu, b->body.motion.nu) < splat(INFINITY);
     return pick_whole(finite, ending, splat_whole(HALO_END_NOT_FINITE));
 }
 
 /* One physics step. Returns its reward, which is zero once an episode has failed. */
 HALO_INLINE real step_once(const halo_world *world, block *b, real command_change, real *error) {
     const halo_scenario *scenario = world->scenario;
-    const halo_surroundings outside = {.current = current_of(scenario, b)};
     const double periods = scenario->step / world->period;
-    advance(&world->frame, &b->hull, &outside, b->command, b->throttle, &b->motion);
-    b->progress = cursor_follow(&b->cursor, world->samples, periods, &b->motion.position);
-    b->steps += 1;
+    if (b->body.disturbance)
+        disturb(world, b);
+    body_advance(&b->body, scenario, &world->frame, b->command, b->along);
+    b->progress = cursor_follow(&b->cursor, world->samples, periods, &b->body.motion.position);
+    b->along += b->progress;
 
-    const rotation r = rotation_of(b->motion.attitude);
-    const vec3 offset = cursor_offset(&b->cursor, b->motion.position);
+    const rotation r = rotation_of(b->body.motion.attitude);
+    const vec3 offset = cursor_offset(&b->cursor, b->body.motion.position);
     const halo_step_facts facts = {
         .position = position_of(b),
         .sample = b->cursor.index,
@@ -196,29 +195,27 @@ static void observe_block(const halo_world *world, const void *memory, float *ro
     for (int i = 0; i < world->obstacle_count; i++)
         sight_sphere(&nearest, &world->observer, sub3(b->obstacles[i].center, position_of(b)), b->obstacles[i].radius);
     real values[HALO_MAX_OBSERVATION];
-    observe(&world->observer, world->samples, &b->cursor, b->motion.position, b->motion.attitude, b->motion.nu,
-            b->command, &nearest, values);
+    observe(&world->observer, world->samples, &b->cursor, b->body.motion.position, b->body.motion.attitude,
+            b->body.motion.nu, b->command, &nearest, values);
     const int width = halo_observation_width(world->observer.thrusters);
     store_rows(values, width, rows, width);
 }
 
 static void read_block(const halo_world *world, const void *memory, halo_readout *readouts) {
     const block *b = memory;
-    const vec3 offset = cursor_offset(&b->cursor, b->motion.position);
+    const vec3 offset = cursor_offset(&b->cursor, b->body.motion.position);
+    const mask failing = body_is_failing(&b->body, b->along);
     real power = splat(0);
     for (int t = 0; t < world->observer.thrusters; t++) {
         const halo_thruster *thruster = &world->frame.vehicle->thrusters[t];
-        power += power_of(thruster, thrust_of(thruster, b->throttle[t]));
+        power += power_of(thruster, body_thrust(&b->body, world->frame.vehicle, t));
     }
     for (int lane = 0; lane < LANES; lane++) {
         halo_readout *out = &readouts[lane];
-        get_lane3(b->motion.position, lane, out->position);
-        for (int i = 0; i < 3; i++)
-            out->position[i] += world->origin[i] + LANE(b->cursor.sample[i], lane) / HALO_ROUTE_METRE;
-        out->attitude[0] = LANE(b->motion.attitude.w, lane);
-        get_lane3(b->motion.attitude.v, lane, out->attitude + 1);
-        get_lane3(b->motion.nu.linear, lane, out->velocity);
-        get_lane3(b->motion.nu.angular, lane, out->velocity + 3);
+        double anchor[3];
+        anchor_of(world, b, lane, anchor);
+        out->state = body_state(&b->body, lane, anchor);
+        out->failing = LANE(failing, lane);
         get_lane3(offset, lane, out->offset);
         const int32_t sample = LANE(b->cursor.index, lane) - LANE(b->first_sample, lane);
         out->route_time = world->period * (sample + (double)LANE(b->cursor.share, lane));
@@ -228,5 +225,5 @@ static void read_block(const halo_world *world, const void *memory, halo_readout
     }
 }
 
-const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {LANES, sizeof(block), sizeof(obstacle_lanes), start,
-                                                             step,  step_exact,    observe_block,          read_block};
+const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {
+    LANES, sizeof(block), sizeof(obstacle_lanes), init, start, step, step_exact, observe_block, read_block};

@@ -3,8 +3,6 @@
 #include "math/vector.h"
 #include "sim/planner.h"
 
-enum { DRAW_ROUTE, DRAW_CURRENT, DRAW_MASS, DRAW_OBSTACLES, DRAW_START };
-
 halo_random halo_stream_random(const halo_scenario *scenario, halo_stream stream) {
     return halo_random_fork(halo_random_seed((uint64_t)scenario->seed), stream);
 }
@@ -14,11 +12,7 @@ halo_status halo_episode_route(const halo_scenario *scenario, halo_random random
     *route = scenario->drawn;
     if (route->samples)
         return HALO_OK;
-    return halo_plan_random(scenario, halo_random_fork(random, DRAW_ROUTE), memory, route, message);
-}
-
-static double draw(halo_random *random, const double range[2]) {
-    return halo_random_uniform(random, range[0], range[1]);
+    return halo_plan_random(scenario, halo_random_fork(random, HALO_DRAW_ROUTE), memory, route, message);
 }
 
 static vec3 sample_position(const halo_route *route, int32_t index) {
@@ -115,15 +109,8 @@ void halo_episode_draw(const halo_scenario *scenario, halo_random random, const 
     episode->under_way = false;
     episode->step_limit =
         (int32_t)fmin(ceil(halo_scenario_time_limit(scenario, route) / scenario->step - 1e-9), INT32_MAX);
-
-    halo_random mass = halo_random_fork(random, DRAW_MASS), current = halo_random_fork(random, DRAW_CURRENT);
-    episode->mass_scale = draw(&mass, scenario->mass_scale);
-    episode->current_speed = draw(&current, scenario->current.speed);
-    const double bearing = draw(&current, scenario->current.bearing_deg) * HALO_PI / 180;
-    const double dip = draw(&current, scenario->current.dip_deg) * HALO_PI / 180;
-    get_lane3((vec3){cos(dip) * cos(bearing), cos(dip) * sin(bearing), sin(dip)}, 0, episode->current_direction);
-
-    place_obstacles(scenario, halo_random_fork(random, DRAW_OBSTACLES), episode);
+    halo_conditions_draw(scenario, random, -1, false, &episode->conditions);
+    place_obstacles(scenario, halo_random_fork(random, HALO_DRAW_OBSTACLES), episode);
 }
 
 static bool is_clear(const halo_scenario *scenario, const halo_episode *episode, int32_t index) {
@@ -138,7 +125,7 @@ static bool is_clear(const halo_scenario *scenario, const halo_episode *episode,
 }
 
 void halo_episode_start_anywhere(const halo_scenario *scenario, halo_random random, halo_episode *episode) {
-    halo_random start = halo_random_fork(random, DRAW_START);
+    halo_random start = halo_random_fork(random, HALO_DRAW_START);
     episode->start = halo_random_below(&start, episode->route->goal);
     while (episode->start > 0 && !is_clear(scenario, episode, episode->start))
         episode->start--;

@@ -2,8 +2,7 @@
 #ifndef HALO_SIM_EPISODE_H
 #define HALO_SIM_EPISODE_H
 
-#include "math/random.h"
-#include "sim/scenario.h"
+#include "sim/conditions.h"
 
 /* Each use of episodes has a stream of its own, so evaluation never meets an episode of training or tuning. */
 typedef enum { HALO_STREAM_EVALUATION, HALO_STREAM_TUNING, HALO_STREAM_TRAINING } halo_stream;
@@ -35,8 +34,7 @@ typedef struct {
     int32_t start;  /* the sample that the vehicle starts on, facing the route's heading */
     bool under_way; /* it starts at the planned velocity, not at rest */
     int32_t step_limit;
-    double mass_scale;
-    double current_direction[3], current_speed;
+    halo_conditions conditions;
     int obstacle_count;
     halo_obstacle obstacles[HALO_MAX_SPHERES];
 } halo_episode;
@@ -47,7 +45,7 @@ halo_random halo_stream_random(const halo_scenario *scenario, halo_stream stream
 halo_status halo_episode_route(const halo_scenario *scenario, halo_random random, halo_arena *memory, halo_route *route,
                                halo_message *message);
 
-/* The current, the mass and the obstacles are drawn apart, so scenarios that differ in one agree in the others. */
+/* With conditions for training. */
 void halo_episode_draw(const halo_scenario *scenario, halo_random random, const halo_route *route,
                        halo_episode *episode);
 

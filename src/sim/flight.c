@@ -9,6 +9,7 @@ halo_status halo_flight_begin(halo_flight *flight, const halo_scenario *scenario
                               int count, halo_message *message) {
     *flight = (halo_flight){
         .scenario = scenario, .task = halo_task_of(scenario), .first = first, .count = count, .flying_count = count};
+    flight->evaluating = stream.counter == halo_stream_random(scenario, HALO_STREAM_EVALUATION).counter;
     for (int i = 0; i < count; i++) {
         flight->randoms[i] = halo_random_fork(stream, (uint64_t)first + i);
         flight->flying[i] = i;

@@ -16,6 +16,7 @@ struct halo_flight {
     const halo_scenario *scenario;
     const halo_task *task;
     int first, count;                    /* episode i is number `first + i` of its stream */
+    bool evaluating;                     /* that stream is the evaluation's */
     halo_random randoms[HALO_MAX_BATCH]; /* to draw each from */
     int steps, step_limit;               /* taken so far; the most that the first episode may take */
     double done;                         /* a task whose episodes end early may set the share of them that is flown */
@@ -37,6 +38,12 @@ void halo_flight_measure(halo_flight *flight, int episode, halo_measurement *mea
 void halo_flight_command(halo_flight *flight, int episode, const double *commands);
 /* One physics step. Episodes that end in it leave `flying`. */
 void halo_flight_step(halo_flight *flight);
+
+/* For a thruster-driven task's `begin`. */
+static inline void halo_flight_draw(const halo_flight *flight, int episode, halo_conditions *conditions) {
+    halo_conditions_draw(flight->scenario, flight->randoms[episode], flight->first + episode, flight->evaluating,
+                         conditions);
+}
 
 static inline double halo_flight_time(const halo_flight *flight) { return flight->steps * flight->scenario->step; }
 

@@ -13,7 +13,10 @@
 #include "model/route.h"
 #include "model/vehicle.h"
 #include "sim/learner_settings.h"
+#include "sim/plant_settings.h"
 #include "sim/training_settings.h"
+
+#include <stdio.h>
 
 /* Speed and heading are those of the leg that ends here. */
 typedef struct {
@@ -69,7 +72,13 @@ struct halo_scenario {
     double step, speed;
     double water_density; /* resolved: the scenario's, else the vehicle's */
     int precision;        /* a halo_precision */
-    double mass_scale[2];
+    double mass_scale[2], volume_scale[2], added_mass_scale[2], drag_scale[2];
+    halo_fault_settings fault;
+    halo_actuator_settings actuators;
+    halo_sensor_suite sensors;
+    int disturbance_count, parameter_count;
+    halo_disturbance_settings *disturbances;
+    halo_parameter *parameters;
     halo_route_settings route;
     halo_current_settings current;
     halo_obstacle_settings obstacles;
@@ -86,10 +95,12 @@ struct halo_scenario {
     halo_learner_settings ddpg;
 
     /* Derived by the task's `prepare`. */
-    const char *culprit; /* the path of the key that it refused */
-    double cruise;       /* `speed`, or less where the vehicle cannot hold that */
-    halo_route drawn;    /* the user's route, planned; no samples if routes are random */
-    halo_notes notes;    /* what the user should know about what was assumed or changed */
+    char culprit[64];      /* the path of the key that it refused */
+    int culprit_character; /* in an expression, from 1 */
+    bool disturbances_use_angles;
+    double cruise;    /* `speed`, or less where the vehicle cannot hold that */
+    halo_route drawn; /* the user's route, planned; no samples if routes are random */
+    halo_notes notes; /* what the user should know about what was assumed or changed */
 
     int setting_count;
     char **settings; /* the key paths that halo_scenario_changes set */
@@ -106,7 +117,7 @@ static inline bool halo_scenario_has_obstacles(const halo_scenario *scenario) {
 
 /* For a task's `prepare`. The loader puts the key's file, line and path before the text: "is 9; give ...". */
 #define halo_scenario_refuse(scenario, key, message, ...) \
-    ((scenario)->culprit = (key), halo_refuse(message, __VA_ARGS__))
+    (snprintf((scenario)->culprit, sizeof(scenario)->culprit, "%s", key), halo_refuse(message, __VA_ARGS__))
 
 /* That of `track`: slows to a speed that the vehicle can hold, and plans the user's route. */
 halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message);

@@ -1,9 +1,10 @@
 #include "sim/track.h"
 
 #include "base/status.h"
-#include "math/vector.h"
+#include "control/cursor.h"
 #include "sim/batch.h"
 #include "sim/flight.h"
+#include "sim/sensors.h"
 
 #include <string.h>
 
@@ -34,29 +35,44 @@ static const halo_metric metrics[HALO_TRACK_METRICS] = {
     {"current_east", .aggregate = HALO_CONDITION},
     {"current_down", .aggregate = HALO_CONDITION},
     [HALO_METRIC_MASS_SCALE] = {"mass_scale", .aggregate = HALO_CONDITION},
+    [HALO_METRIC_FAULT] = {"fault_thruster", .aggregate = HALO_CONDITION},
 };
 
 static const char *const columns[] = {"route_north", "route_east", "route_down", "route_heading"};
+
+/* What imperfect sensors make of an episode. */
+typedef struct {
+    halo_sensors sensors;
+    halo_cursor cursor; /* at the point nearest to the measured position */
+    int steps;          /* when it was last moved */
+} belief;
 
 typedef struct {
     halo_route routes[HALO_MAX_BATCH];
     halo_episode episodes[HALO_MAX_BATCH];
     halo_readout readouts[HALO_MAX_BATCH];
     double travelled[HALO_MAX_BATCH];
+    bool detected[HALO_MAX_BATCH];
+    belief *beliefs; /* NULL if the sensors are exact */
     halo_batch *batch;
 } tracks;
 
-static bool varies(const double range[2]) { return range[0] != range[1]; }
-
-static bool is_random(const halo_scenario *s) {
-    const halo_current_settings *current = &s->current;
-    const bool flows = current->speed[1] > 0 || current->swing > 0;
-    return (s->route.point_count == 0 && (s->route.turn_deg > 0 || s->route.climb_deg > 0)) || varies(s->mass_scale) ||
-           (flows && (varies(current->speed) || varies(current->bearing_deg) || varies(current->dip_deg))) ||
-           (s->obstacles.at_count > 0 && s->obstacles.jitter > 0);
+static int episodes(const halo_scenario *s) {
+    const bool random = (s->route.point_count == 0 && (s->route.turn_deg > 0 || s->route.climb_deg > 0)) ||
+                        (s->obstacles.at_count > 0 && s->obstacles.jitter > 0);
+    const int count = halo_conditions_episodes(s);
+    return random && count < HALO_RANDOM_EPISODES ? HALO_RANDOM_EPISODES : count;
 }
 
-static int episodes(const halo_scenario *scenario) { return is_random(scenario) ? HALO_RANDOM_EPISODES : 1; }
+static void begin_belief(const halo_flight *flight, int i) {
+    const halo_scenario *scenario = flight->scenario;
+    const tracks *own = flight->own;
+    belief *b = &own->beliefs[i];
+    halo_sensors_begin(&b->sensors, &scenario->sensors, scenario->step, scenario->vehicle.locked,
+                       halo_random_fork(flight->randoms[i], HALO_DRAW_SENSORS), &own->readouts[i].state);
+    b->cursor.last = own->episodes[i].route->goal + HALO_ROUTE_TAIL / 4;
+    cursor_load(&b->cursor, own->episodes[i].route->samples);
+}
 
 static halo_status begin(halo_flight *flight, halo_message *message) {
     const halo_scenario *scenario = flight->scenario;
@@ -68,21 +84,43 @@ static halo_status begin(halo_flight *flight, halo_message *message) {
         if (i < route_count)
             HALO_TRY(halo_episode_route(scenario, flight->randoms[i], &flight->memory, &own->routes[i], message));
         halo_episode_draw(scenario, flight->randoms[i], &own->routes[i % route_count], &own->episodes[i]);
+        halo_flight_draw(flight, i, &own->episodes[i].conditions);
         flight->scores[i][HALO_METRIC_CLEARANCE] = INFINITY;
     }
     own->batch = halo_batch_create(scenario, flight->count, own->routes, route_count, &flight->memory);
-    if (!own->batch)
+    if (!halo_sensors_are_exact(&scenario->sensors))
+        own->beliefs = HALO_TAKE(&flight->memory, belief, flight->count);
+    if (!own->batch || flight->memory.failed)
         return halo_out_of_memory(message);
     for (int i = 0; i < flight->count; i++)
         halo_batch_start(own->batch, i, &own->episodes[i]);
     halo_batch_read(own->batch, 0, flight->count, own->readouts);
+    for (int i = 0; own->beliefs && i < flight->count; i++)
+        begin_belief(flight, i);
     flight->step_limit = own->episodes[0].step_limit;
     return HALO_OK;
 }
 
+/* Returns the offset from the measured position to the route. */
+static vec3 believe(const halo_flight *flight, belief *b, halo_measurement *measurement) {
+    const halo_route *route = measurement->route;
+    halo_sensors_read(&b->sensors, measurement);
+    vec3 position = sub3(sub3(splat3(measurement->position), splat3(route->origin)), cursor_anchor(&b->cursor));
+    cursor_follow(&b->cursor, route->samples, (flight->steps - b->steps) * flight->scenario->step / route->period,
+                  &position);
+    b->steps = flight->steps;
+    measurement->route_time = route->period * (b->cursor.index + b->cursor.share);
+    return cursor_offset(&b->cursor, position);
+}
+
 static void measure(halo_flight *flight, int i, halo_measurement *measurement) {
-    const tracks *own = flight->own;
-    halo_measure(flight->scenario, &own->episodes[i], &own->readouts[i], measurement->time, measurement);
+    tracks *own = flight->own;
+    const halo_readout *now = &own->readouts[i];
+    halo_measure(flight->scenario, &own->episodes[i], now, measurement->time, measurement);
+    const vec3 offset = own->beliefs ? believe(flight, &own->beliefs[i], measurement) : splat3(now->offset);
+    own->detected[i] =
+        halo_fault_is_detected(&flight->scenario->fault, own->detected[i], now->failing, horizontal_norm(offset));
+    measurement->adapt = own->detected[i];
 }
 
 static void score_step(double *score, const halo_readout *now, double step, double *travelled) {
@@ -124,8 +162,10 @@ static void finish_score(halo_flight *flight, int i) {
     score[HALO_METRIC_COMMAND_CHANGE] = flight->command_changes[i] / steps;
     score[HALO_METRIC_PROGRESS] = fmin(score[HALO_METRIC_PROGRESS], episode->route->length);
     score[HALO_METRIC_SPEED] = score[HALO_METRIC_PROGRESS] / score[HALO_METRIC_DURATION];
-    get_lane3(scale3(episode->current_speed, splat3(episode->current_direction)), 0, score + HALO_METRIC_CURRENT);
-    score[HALO_METRIC_MASS_SCALE] = episode->mass_scale;
+    get_lane3(scale3(episode->conditions.current_speed, splat3(episode->conditions.current_direction)), 0,
+              score + HALO_METRIC_CURRENT);
+    score[HALO_METRIC_MASS_SCALE] = episode->conditions.mass_scale;
+    score[HALO_METRIC_FAULT] = episode->conditions.fault_thruster < 0 ? NAN : episode->conditions.fault_thruster + 1;
 }
 
 static void step(halo_flight *flight) {
@@ -136,6 +176,8 @@ static void step(halo_flight *flight) {
     for (int k = 0; k < flight->flying_count; k++) {
         const int i = flight->flying[k];
         score_step(flight->scores[i], &own->readouts[i], flight->scenario->step, &own->travelled[i]);
+        if (own->beliefs)
+            halo_sensors_sample(&own->beliefs[i].sensors, flight->steps, &own->readouts[i].state);
         flight->endings[i] = outcomes[i].ending;
         if (outcomes[i].ending != HALO_RUNNING)
             finish_score(flight, i);
@@ -147,11 +189,8 @@ static void step(halo_flight *flight) {
 static void trace(const halo_flight *flight, double *row) {
     const tracks *own = flight->own;
     const halo_readout *now = &own->readouts[0];
-    const rotation r = rotation_of((quaternion){now->attitude[0], splat3(now->attitude + 1)});
-    memcpy(row + HALO_TRACE_POSITION, now->position, sizeof now->position);
-    get_lane3(euler_of(&r), 0, row + HALO_TRACE_EULER);
-    memcpy(row + HALO_TRACE_VELOCITY, now->velocity, sizeof now->velocity);
-    get_lane3(add3(splat3(now->position), splat3(now->offset)), 0, row + HALO_TRACE_NEAREST);
+    halo_state_trace(&now->state, row);
+    get_lane3(add3(splat3(now->state.position), splat3(now->offset)), 0, row + HALO_TRACE_NEAREST);
     row[HALO_TRACE_HEADING] = halo_route_at(own->episodes[0].route, now->route_time).heading;
 }
 

@@ -4,7 +4,7 @@ project(halocline_fuzz LANGUAGES C)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson muparser)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/io/*.c ${root}/src/math/*.c ${root}/src/model/*.c
      ${root}/src/sim/planner*.c ${root}/src/sim/scenario.c ${root}/src/sim/*_keys.c)

@@ -25,7 +25,7 @@ static void write_values(const halo_key *key, halo_text *page) {
         [HALO_KEY_LIST] = "list",
         [HALO_KEY_SOURCE] = "text",
     };
-    halo_text_add(page, shapes[key->type]);
+    halo_text_add(page, key->expression ? "expression" : shapes[key->type]);
     if (key->type == HALO_KEY_LIST)
         halo_text_printf(page, " of up to %d%s", key->capacity, key->members ? "" : ", each ");
     if (key->choices || key->high > key->low)
