@@ -140,11 +140,12 @@ void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, 
         double time;
         if (!find_approach(detour, i, 2 * rim, horizon, &time) || gap_at(detour, i, time) >= 0)
             continue;
-        /* At 2 the bend's top is curved as the rim is. Where it is tighter, bent() makes it follow the rim. */
-        const double stretch = gentle ? 2.5 : 1.6;
         const vec3 shift = choose_shift(detour, i, rim, time);
-        detour->bends[detour->bend_count++] =
-            (halo_bend){route_point(measurement->route, time), shift, stretch * sqrt(norm3(shift) * rim)};
+        /* At a reach of twice this, the bend's top is curved as the rim is. Where it is tighter, bent() makes it follow
+         * the rim. */
+        const double size = sqrt(norm3(shift) * rim);
+        const double reach = gentle ? gentle_reach(measurement->route, time, 2.5 * size) : 1.6 * size;
+        detour->bends[detour->bend_count++] = (halo_bend){route_point(measurement->route, time), shift, reach};
     }
 }
 
