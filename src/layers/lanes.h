@@ -84,6 +84,20 @@ HALO_INLINE real multiply_add(real a, real b, real c) {
 #endif
 }
 
+/* A bit for each lane that is true, the first lowest. */
+HALO_INLINE uint32_t lane_bits(mask m) {
+#if defined(X86) && HALO_LANES == 16
+    return _mm512_movepi32_mask((__m512i)m);
+#elif defined(X86)
+    return (uint32_t)X86(movemask)((real)m);
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= (uint32_t)m[lane] & 1U << lane;
+    return bits;
+#endif
+}
+
 /* The sum of the lanes. */
 HALO_INLINE float total(real x) {
 #define PART(group) __builtin_shufflevector(x, x, (group), (group) + 1, (group) + 2, (group) + 3)

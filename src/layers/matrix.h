@@ -30,6 +30,7 @@ typedef struct {
     halo_matrix gate;  /* from halo_rows, or left out: results become zero where it is not positive */
     float *c;
     ptrdiff_t stride;
+    bool sparse; /* half or more of `a` is zero, and may be skipped; finite results are the same either way */
 } halo_product;
 
 typedef struct {

@@ -16,12 +16,15 @@ enum { WIDE = 4, DEPTH_CHUNK = 128 };
 enum { WIDE = 2, DEPTH_CHUNK = 256 };
 #endif
 enum { MAX_ROWS = 8, MAX_VECTORS = 4, ROW_CHUNK = 288 };
+/* A sparse A goes a row at a time, with enough sums to hide their latency, and a bit for each entry of its depth. */
+enum { SPARSE_VECTORS = 8, SPARSE_COLUMNS = SPARSE_VECTORS * LANES, SPARSE_DEPTH = 64 };
 
 /* The sums of rows [row, row + rows) of a product that is one panel wide. Only a single vector may be partly used, and
- * B must then be padded. */
-HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int rows, const int vectors) {
+ * B must then be padded. A block of SPARSE_VECTORS is one row, B is packed, and only the depths in `present` count. */
+HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int rows, const int vectors,
+                                uint64_t present) {
     const int used = vectors == 1 ? p->columns : LANES;
-    real sums[MAX_ROWS][MAX_VECTORS];
+    real sums[MAX_ROWS][SPARSE_VECTORS];
 #define EACH_SUM UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (ptrdiff_t j = 0; j < vectors; j++)
 #define ENTRY(at, stride) ((at) + (row + i) * (stride) + j * LANES)
     if (p->start.at)
@@ -31,9 +34,15 @@ HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int 
 
     const ptrdiff_t a_down = p->a.down, a_across = p->a.across, b_down = p->b.down, stride = p->stride;
     const float *a = p->a.at + row * a_down, *b = p->b.at;
-    PARTLY_UNROLLED for (ptrdiff_t k = 0; k < p->depth; k++) {
-        EACH_SUM sums[i][j] =
-            multiply_add(spread(a[k * a_across + i * a_down]), load(b + k * b_down + j * LANES), sums[i][j]);
+#define ADD_DEPTH(k, b_row) \
+    EACH_SUM sums[i][j] = multiply_add(spread(a[(k)*a_across + i * a_down]), load((b_row) + j * LANES), sums[i][j])
+    if (vectors == SPARSE_VECTORS) {
+        for (; present; present &= present - 1) {
+            const size_t k = (unsigned)__builtin_ctzll(present);
+            ADD_DEPTH(k, b + k * SPARSE_COLUMNS);
+        }
+    } else {
+        PARTLY_UNROLLED for (ptrdiff_t k = 0; k < p->depth; k++) { ADD_DEPTH(k, b + k * b_down); }
     }
 
     if (p->rectify)
@@ -44,12 +53,13 @@ HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int 
     EACH_SUM store_some(ENTRY(c, stride), sums[i][j], used);
 #undef EACH_SUM
 #undef ENTRY
+#undef ADD_DEPTH
 }
 
 typedef void block_function(const halo_product *panel, ptrdiff_t row);
 #define BLOCK(rows, vectors)                                                            \
     static void block_##rows##_by_##vectors(const halo_product *panel, ptrdiff_t row) { \
-        multiply_block(panel, row, rows, vectors);                                      \
+        multiply_block(panel, row, rows, vectors, 0);                                   \
     }
 #define NAME(rows, vectors) [vectors][rows] = block_##rows##_by_##vectors,
 SHAPES(BLOCK)
@@ -113,13 +123,13 @@ static halo_matrix pack(const halo_product *panel, int width, float *packed) {
 }
 
 /* The part of a product that starts at row `row` and depth `k`, small enough for the second-level cache. */
-static halo_product chunk_of(const halo_product *p, int row, int k) {
-    const bool last = k + DEPTH_CHUNK >= p->depth;
+static halo_product chunk_of(const halo_product *p, int row, int k, int depth) {
+    const bool last = k + depth >= p->depth;
     float *c = p->c + row * p->stride;
     return (halo_product){
         .rows = p->rows - row < ROW_CHUNK ? p->rows - row : ROW_CHUNK,
         .columns = p->columns,
-        .depth = last ? p->depth - k : DEPTH_CHUNK,
+        .depth = last ? p->depth - k : depth,
         .a = from_entry(p->a, row, k),
         .b = from_entry(p->b, k, 0),
         .start = k > 0 || p->accumulate ? halo_rows(c, p->stride) : from_entry_if_given(p->start, row, 0),
@@ -128,6 +138,14 @@ static halo_product chunk_of(const halo_product *p, int row, int k) {
         .c = c,
         .stride = p->stride,
     };
+}
+
+HALO_INLINE void move_panel(halo_product *panel, const halo_product *chunk, int column, int columns) {
+    panel->columns = columns;
+    panel->b = from_entry(chunk->b, 0, column);
+    panel->start = from_entry_if_given(chunk->start, 0, column);
+    panel->gate = from_entry_if_given(chunk->gate, 0, column);
+    panel->c = chunk->c + column;
 }
 
 static void multiply_chunk(halo_product chunk) {
@@ -141,21 +159,69 @@ static void multiply_chunk(halo_product chunk) {
         if (fit != vectors)
             split = split_rows(chunk.rows, fit);
         vectors = fit;
-        panel.columns = left < LANES ? left : vectors * LANES;
-        panel.b = from_entry(chunk.b, 0, column);
-        panel.start = from_entry_if_given(chunk.start, 0, column);
-        panel.gate = from_entry_if_given(chunk.gate, 0, column);
-        panel.c = chunk.c + column;
+        move_panel(&panel, &chunk, column, left < LANES ? left : vectors * LANES);
         if (worth_packing || left < LANES)
             panel.b = pack(&panel, vectors * LANES, packed);
         multiply_panel(&panel, vectors, split);
     }
 }
 
+/* For each row of a chunk, a bit for each depth at which A is not zero. */
+static void find_present(const halo_product *chunk, uint64_t *present) {
+    const halo_matrix a = chunk->a;
+    if (a.across == 1) {
+        for (ptrdiff_t row = 0; row < chunk->rows; row++) {
+            uint64_t bits = 0;
+            UNROLLED for (int k = 0; k < SPARSE_DEPTH; k += LANES) {
+                bits |= (uint64_t)lane_bits(load(a.at + row * a.down + k) != 0) << k;
+            }
+            present[row] = bits;
+        }
+        return;
+    }
+    for (ptrdiff_t row = 0; row < chunk->rows; row += LANES) {
+        unsigned_whole low = {0}, high = {0};
+        for (ptrdiff_t k = SPARSE_DEPTH / 2 - 1; k >= 0; k--) {
+            low += low - (unsigned_whole)(load(a.at + k * a.across + row) != 0);
+            high += high - (unsigned_whole)(load(a.at + (k + SPARSE_DEPTH / 2) * a.across + row) != 0);
+        }
+        for (int lane = 0; lane < LANES; lane++)
+            present[row + lane] = (uint64_t)high[lane] << 32 | low[lane];
+    }
+}
+
+/* By value and out of line, so that the panel's description stays in registers. */
+__attribute__((noinline)) static void multiply_sparse_panel(halo_product panel, const uint64_t *present) {
+    for (int row = 0; row < panel.rows; row++)
+        multiply_block(&panel, row, 1, SPARSE_VECTORS, present[row]);
+}
+
+static void multiply_sparse_chunk(halo_product chunk) {
+    _Alignas(64) float packed[SPARSE_DEPTH * SPARSE_COLUMNS];
+    uint64_t present[ROW_CHUNK];
+    find_present(&chunk, present);
+    halo_product panel = chunk;
+    for (int column = 0; column < chunk.columns; column += SPARSE_COLUMNS) {
+        move_panel(&panel, &chunk, column, SPARSE_COLUMNS);
+        panel.b = pack(&panel, SPARSE_COLUMNS, packed);
+        multiply_sparse_panel(panel, present);
+    }
+}
+
+static bool suits_sparse_kernel(const halo_product *p) {
+    return p->sparse && p->rows >= 32 && p->columns % SPARSE_COLUMNS == 0 && p->depth % SPARSE_DEPTH == 0 &&
+           (p->a.across == 1 || (p->a.down == 1 && p->rows % LANES == 0));
+}
+
 static void multiply(const halo_product *p) {
+    const bool sparse = suits_sparse_kernel(p);
+    const int depth = sparse ? SPARSE_DEPTH : DEPTH_CHUNK;
     for (int row = 0; row < p->rows; row += ROW_CHUNK)
-        for (int k = 0; k < p->depth; k += DEPTH_CHUNK)
-            multiply_chunk(chunk_of(p, row, k));
+        for (int k = 0; k < p->depth; k += depth)
+            if (sparse)
+                multiply_sparse_chunk(chunk_of(p, row, k, depth));
+            else
+                multiply_chunk(chunk_of(p, row, k, depth));
 }
 
 static void tanh_in_place(float *values, int count) {

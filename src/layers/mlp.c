@@ -53,7 +53,8 @@ void halo_mlp_forward(const halo_mlp *mlp, const float *parameters, int rows, co
         halo_multiply(&(halo_product){rows, outputs, inputs, from, halo_rows(weights, outputs),
                                       .start = halo_repeated(weights + (ptrdiff_t)inputs * outputs),
                                       .rectify = hidden && mlp->activation == HALO_RELU, .c = to,
-                                      .stride = hidden ? hidden_stride : output_stride});
+                                      .stride = hidden ? hidden_stride : output_stride,
+                                      .sparse = mlp->sparse && layer > 0});
         if (hidden && mlp->activation == HALO_TANH)
             for (int row = 0; row < rows; row++)
                 halo_tanh(to + row * hidden_stride, outputs);

@@ -6,6 +6,7 @@
 #ifndef HALO_LAYERS_MLP_H
 #define HALO_LAYERS_MLP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "math/random.h"
@@ -18,6 +19,7 @@ typedef struct {
     int layers;                          /* of weights: {82, 128, 64} has two */
     int widths[HALO_MLP_MAX_LAYERS + 1]; /* the input's first, the output's last */
     halo_activation activation;          /* of the hidden layers */
+    bool sparse; /* products skip inactive rectified units, which pays in wide layers and changes no result */
 } halo_mlp;
 
 size_t halo_mlp_parameter_count(const halo_mlp *mlp);

@@ -36,7 +36,7 @@ void halo_mlp_propagate(const halo_mlp_pass *pass, int first, int count) {
         halo_multiply(&(halo_product){count, mlp->widths[layer], mlp->widths[layer + 1],
                                       layer_slope(pass, layer, first, 0), weights_transposed(pass, layer),
                                       .gate = mlp->activation == HALO_RELU ? value : (halo_matrix){0}, .c = slope,
-                                      .stride = value.down});
+                                      .stride = value.down, .sparse = mlp->sparse && layer < mlp->layers - 1});
         if (mlp->activation == HALO_TANH)
             through_tanh(count, mlp->widths[layer], value, slope);
     }
@@ -54,7 +54,8 @@ static void tile_gradient(const halo_mlp_pass *pass, int rows, int layer, int co
     const halo_matrix input = layer_input(pass, layer, 0), slope = layer_slope(pass, layer, 0, column);
     float *weights = gradient + halo_mlp_layer_offset(pass->mlp, layer) + column;
     halo_multiply(&(halo_product){inputs, columns, rows, halo_transposed(input.at, input.down), slope,
-                                  .accumulate = accumulate, .c = weights, .stride = outputs});
+                                  .accumulate = accumulate, .c = weights, .stride = outputs,
+                                  .sparse = pass->mlp->sparse && layer > 0});
     halo_sum_rows(rows, columns, slope, 1, accumulate, weights + (ptrdiff_t)inputs * outputs);
 }
 

@@ -1,6 +1,8 @@
 /* The speed of each part, on the work that the peers in bench/ do. */
 #include "base/meter.h"
+#include "io/keys_read.h"
 #include "learn/curriculum.h"
+#include "learn/learner.h"
 #include "learn/rollout.h"
 #include "sim/evaluate.h"
 #include "sim/track.h"
@@ -97,6 +99,42 @@ static halo_status time_training(const halo_scenario *scenario, const char *unus
     return status;
 }
 
+enum { SAC_WIDTH = 4, SAC_FRAMES = 100000, SAC_UPDATES = 500 };
+
+static halo_status repeat_updates(halo_learner *learner, halo_arena *memory, double *rate, halo_message *message) {
+    halo_replay_buffer replay = {halo_frame_layout_of(SAC_WIDTH, SAC_WIDTH), SAC_FRAMES, SAC_FRAMES, NULL};
+    const size_t floats = (size_t)SAC_FRAMES * replay.layout.width;
+    if (!(replay.frames = HALO_TAKE(memory, float, floats)))
+        return halo_out_of_memory(message);
+    halo_random random = halo_random_seed(1);
+    halo_fill_normal(&random, 1, floats, replay.frames);
+    for (int i = 0; i < SAC_FRAMES; i++)
+        halo_replay_buffer_frame(&replay, i)[replay.layout.continues] = 1;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        const double began = halo_clock();
+        for (int i = 0; i < SAC_UPDATES; i++)
+            if (!halo_learner_update(learner, &replay, 1, halo_random_fork(random, repeat * SAC_UPDATES + i),
+                                     &(halo_losses){0}))
+                return halo_fail(message, "training went non-finite");
+        *rate = fmax(*rate, SAC_UPDATES / (halo_clock() - began));
+    }
+    return HALO_OK;
+}
+
+static halo_status time_sac(const halo_scenario *scenario, const char *unused, halo_arena *memory, double *rate,
+                            halo_message *message) {
+    (void)scenario, (void)unused;
+    halo_learner_settings settings = {0};
+    HALO_TRY(halo_keys_set_defaults(halo_sac_keys, &settings, message));
+    halo_learner learner;
+    const halo_status status =
+        halo_learner_init(&learner, HALO_SAC, &settings, SAC_WIDTH, SAC_WIDTH, halo_random_seed(0))
+            ? repeat_updates(&learner, memory, rate, message)
+            : halo_out_of_memory(message);
+    halo_learner_free(&learner);
+    return status;
+}
+
 /* Whole episodes on one thread, over their decisions; the simulator's share is included. */
 static halo_status time_decisions(const halo_scenario *scenario, const char *name, halo_arena *memory,
                                   double *microseconds, halo_message *message) {
@@ -145,6 +183,12 @@ static const struct {
      time_training,
      "track",
      {PEER_SHAPE, "train.rollout=256", "train.short_window=0", "train.long_window=0"}},
+    {"sac",
+     "sac_updates_per_s",
+     "SAC updates: 2 x 256 units, minibatches of 256 random frames",
+     time_sac,
+     "track",
+     {NULL}},
     {"pid", "pid_step_us", "one decision on one core, simulation included", time_decisions, "track", {"episodes=16"}},
     {"mpc-nominal",
      "mpc_nominal_step_us",

@@ -58,6 +58,33 @@ TEST(products_larger_than_the_cache_blocks_match_a_plain_loop) {
     }
 }
 
+/* Rows range from all zero to all present, and span two of the kernel's chunks. */
+TEST(skipping_zeros_changes_no_result) {
+    enum { ROWS = 304, COLUMNS = 128, DEPTH = 128 };
+    halo_random random = halo_random_seed(3);
+    FOR_EACH_ISA {
+        for (int options = 0; options < 4; options++) {
+            halo_arena arena = {0};
+            halo_product p = {ROWS, COLUMNS, DEPTH, .rectify = options & 1, .stride = COLUMNS};
+            float *a = noise(&arena, &random, (size_t)ROWS * DEPTH), *results[2];
+            p.a = options & 1 ? halo_transposed(a, ROWS) : halo_rows(a, DEPTH);
+            for (int i = 0; i < ROWS; i++)
+                for (int k = 0; k < DEPTH; k++)
+                    a[i * p.a.down + k * p.a.across] *= (float)(halo_random_below(&random, 4) < i % 5);
+            p.b = random_matrix(&arena, &random, DEPTH, COLUMNS, options & 2);
+            p.start = halo_repeated(noise(&arena, &random, COLUMNS));
+            p.gate = options & 2 ? random_matrix(&arena, &random, ROWS, COLUMNS, false) : (halo_matrix){0};
+            for (int sparse = 0; sparse < 2; sparse++) {
+                p.sparse = sparse;
+                p.c = results[sparse] = HALO_TAKE(&arena, float, ROWS *COLUMNS);
+                halo_multiply(&p);
+            }
+            assert_memory_equal(results[0], results[1], sizeof(float) * ROWS * COLUMNS);
+            halo_arena_free(&arena);
+        }
+    }
+}
+
 TEST(tanh_matches_libm_and_keeps_nan) {
     FOR_EACH_ISA {
         float values[2003] = {[2000] = NAN, [2001] = -INFINITY, [2002] = 7};
@@ -74,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_of_every_small_shape_match_a_plain_loop),
         cmocka_unit_test(products_larger_than_the_cache_blocks_match_a_plain_loop),
+        cmocka_unit_test(skipping_zeros_changes_no_result),
         cmocka_unit_test(tanh_matches_libm_and_keeps_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
