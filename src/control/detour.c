@@ -91,22 +91,6 @@ static vec3 gentle_side(const halo_route *route, double time, double rim, vec3 t
     return scale3(fabs(outward) > 0.6 * rim ? outward : dot3(level, offset), level);
 }
 
-/* A gentle bend is long, but ends before any stop, which counts only when it is reached where it was planned. */
-static double gentle_reach(const halo_route *route, double time, double reach) {
-    const vec3 from = route_point(route, time);
-    for (int direction = -1; direction <= 1; direction += 2) {
-        for (int i = 0; i < 800; i++) {
-            const halo_reference at = halo_route_at(route, time + direction * i * route->period);
-            const double distance = norm3(sub3(splat3(at.position), from));
-            if (distance >= reach || norm3(splat3(at.velocity)) == 0) {
-                reach = lesser(reach, distance);
-                break;
-            }
-        }
-    }
-    return reach;
-}
-
 /* The shortest move across the route to the sphere's rim that no other obstacle blocks. */
 static vec3 choose_shift(const halo_detour *detour, int sphere, double rim, double time) {
     enum { SIDES = 16 };
@@ -140,12 +124,11 @@ void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, 
         double time;
         if (!find_approach(detour, i, 2 * rim, horizon, &time) || gap_at(detour, i, time) >= 0)
             continue;
+        /* At 2 the bend's top is curved as the rim is. Where it is tighter, bent() makes it follow the rim. */
+        const double stretch = gentle ? 2.5 : 1.6;
         const vec3 shift = choose_shift(detour, i, rim, time);
-        /* At a reach of twice this, the bend's top is curved as the rim is. Where it is tighter, bent() makes it follow
-         * the rim. */
-        const double size = sqrt(norm3(shift) * rim);
-        const double reach = gentle ? gentle_reach(measurement->route, time, 2.5 * size) : 1.6 * size;
-        detour->bends[detour->bend_count++] = (halo_bend){route_point(measurement->route, time), shift, reach};
+        detour->bends[detour->bend_count++] =
+            (halo_bend){route_point(measurement->route, time), shift, stretch * sqrt(norm3(shift) * rim)};
     }
 }
 
