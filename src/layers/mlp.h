@@ -19,8 +19,13 @@ typedef struct {
     int layers;                          /* of weights: {82, 128, 64} has two */
     int widths[HALO_MLP_MAX_LAYERS + 1]; /* the input's first, the output's last */
     halo_activation activation;          /* of the hidden layers */
-    bool sparse; /* products skip inactive rectified units, which pays in wide layers and changes no result */
 } halo_mlp;
+
+/* Whether a layer's products gain by skipping inactive units: it must lie between two wide, rectified ones. */
+static inline bool halo_mlp_is_sparse(const halo_mlp *mlp, int layer) {
+    return mlp->activation == HALO_RELU && layer > 0 && layer < mlp->layers - 1 && mlp->widths[layer] > 128 &&
+           mlp->widths[layer + 1] > 128;
+}
 
 size_t halo_mlp_parameter_count(const halo_mlp *mlp);
 /* Where a layer's weights start among the parameters. */

@@ -12,14 +12,20 @@ static float *action_at(const halo_collector *c, size_t copy, size_t decision) {
     return c->history + (copy * c->environment->longest + decision) * c->environment->actions;
 }
 
-static void start_episode(const halo_collector *c, int copy) {
-    const halo_random random = halo_random_fork(halo_random_fork(c->random, copy), (uint64_t)c->episodes[copy].number);
+static void release(const halo_collector *c, int copy) {
+    if (c->environment->release)
+        c->environment->release(c->environment->context, state_of(c, copy));
     memset(state_of(c, copy), 0, c->state_stride);
-    c->environment->reset(c->environment->context, state_of(c, copy), random, observation_of(c, copy));
 }
 
-bool halo_collector_init(halo_collector *collector, const halo_environment *environment, int count, halo_random random,
-                         halo_arena *memory) {
+static halo_status start_episode(const halo_collector *c, int copy, halo_message *message) {
+    const halo_random random = halo_random_fork(halo_random_fork(c->random, copy), (uint64_t)c->episodes[copy].number);
+    release(c, copy);
+    return c->environment->reset(c->environment->context, state_of(c, copy), random, observation_of(c, copy), message);
+}
+
+halo_status halo_collector_init(halo_collector *collector, const halo_environment *environment, int count,
+                                halo_random random, halo_arena *memory, halo_message *message) {
     const size_t stride = (environment->state_size / 64 + 1) * 64, actions = (size_t)count * environment->actions;
     *collector = (halo_collector){environment,
                                   count,
@@ -30,8 +36,17 @@ bool halo_collector_init(halo_collector *collector, const halo_environment *envi
                                   .actions = HALO_TAKE(memory, float, actions),
                                   .history = HALO_TAKE(memory, float, actions * environment->longest),
                                   .episodes = HALO_TAKE(memory, halo_episode_tally, count),
-                                  .finished = HALO_TAKE(memory, halo_episode_tally, count)};
-    return !memory->failed && halo_collector_restore(collector);
+                                  .over = HALO_TAKE(memory, bool, count)};
+    if (memory->failed)
+        return halo_out_of_memory(message);
+    for (int copy = 0; copy < count; copy++)
+        HALO_TRY(start_episode(collector, copy, message));
+    return HALO_OK;
+}
+
+void halo_collector_free(halo_collector *collector) {
+    for (int copy = 0; collector->states && copy < collector->count; copy++)
+        release(collector, copy);
 }
 
 static bool step_copy(const halo_collector *c, int copy, halo_frame_layout at, float *frame) {
@@ -47,30 +62,31 @@ static bool step_copy(const halo_collector *c, int copy, halo_frame_layout at, f
     frame[at.reward] = (float)feedback.reward;
     frame[at.continues] = !feedback.terminated;
     episode->reward += feedback.reward;
-
-    c->finished[copy].length = 0;
-    if (feedback.terminated || feedback.truncated || episode->length == environment->longest) {
-        c->finished[copy] = *episode;
-        *episode = (halo_episode_tally){.number = episode->number + 1};
-        start_episode(c, copy);
-    }
+    c->over[copy] = feedback.terminated || feedback.truncated || episode->length == environment->longest;
     for (int i = 0; i < at.width; i++)
         if (!isfinite(frame[i]))
             return false;
     return true;
 }
 
-bool halo_collector_step(halo_collector *collector, halo_replay_buffer *replay) {
+halo_status halo_collector_step(halo_collector *collector, halo_replay_buffer *replay, halo_message *message) {
     bool finite = true;
 #pragma omp parallel for schedule(static) reduction(&& : finite) if (collector->count > 1)
     for (int copy = 0; copy < collector->count; copy++)
         if (!step_copy(collector, copy, replay->layout, halo_replay_buffer_frame(replay, replay->added + copy)))
             finite = false;
     replay->added += collector->count;
+    if (!finite)
+        return halo_fail(message, "the simulation went non-finite at frame %lld; try a shorter step",
+                         (long long)replay->added);
     for (int copy = 0; copy < collector->count; copy++)
-        if (collector->finished[copy].length > 0)
-            collector->recent[(int64_t)collector->ended++ % HALO_RECENT_EPISODES] = collector->finished[copy];
-    return finite;
+        if (collector->over[copy]) {
+            halo_episode_tally *episode = &collector->episodes[copy];
+            collector->recent[(int64_t)collector->ended++ % HALO_RECENT_EPISODES] = *episode;
+            *episode = (halo_episode_tally){.number = episode->number + 1};
+            HALO_TRY(start_episode(collector, copy, message));
+        }
+    return HALO_OK;
 }
 
 halo_episode_tally halo_collector_recent(const halo_collector *collector) {
@@ -94,16 +110,16 @@ void halo_collector_list(halo_collector *collector, halo_contents *contents) {
     halo_contents_add(contents, tensors, HALO_COUNT(tensors));
 }
 
-bool halo_collector_restore(halo_collector *collector) {
+halo_status halo_collector_restore(halo_collector *collector, const halo_controller_file *file, halo_message *message) {
     const halo_environment *environment = collector->environment;
     for (int copy = 0; copy < collector->count; copy++) {
         const halo_episode_tally *episode = &collector->episodes[copy];
         if (!halo_is_count(episode->number, INT32_MAX) || !halo_is_count(episode->length, environment->longest - 1))
-            return false;
-        start_episode(collector, copy);
+            return halo_checkpoint_damaged(file, message);
+        HALO_TRY(start_episode(collector, copy, message));
         for (int decision = 0; decision < episode->length; decision++)
             environment->step(environment->context, state_of(collector, copy), action_at(collector, copy, decision),
                               observation_of(collector, copy));
     }
-    return halo_is_count(collector->ended, UINT32_MAX);
+    return halo_is_count(collector->ended, UINT32_MAX) ? HALO_OK : halo_checkpoint_damaged(file, message);
 }

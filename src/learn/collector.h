@@ -20,25 +20,27 @@ typedef struct {
     halo_random random;
     size_t state_stride;
     char *states;
-    float *observations;                     /* [count][observations]: where each copy stands */
-    float *actions;                          /* [count][actions]: the caller's to fill before a step */
-    float *history;                          /* [count][longest][actions], of the episodes under way */
-    halo_episode_tally *episodes, *finished; /* [count]; the second is of length 0 unless the last step ended one */
+    float *observations;          /* [count][observations]: where each copy stands */
+    float *actions;               /* [count][actions]: the caller's to fill before a step */
+    float *history;               /* [count][longest][actions], of the episodes under way */
+    halo_episode_tally *episodes; /* [count] */
+    bool *over;                   /* [count]: the last step ended the episode */
     double ended;
     halo_episode_tally recent[HALO_RECENT_EPISODES];
 } halo_collector;
 
-/* Starts an episode in each copy. False when out of memory. */
-bool halo_collector_init(halo_collector *collector, const halo_environment *environment, int count, halo_random random,
-                         halo_arena *memory);
-/* Adds a frame for each copy. False if one is not finite. */
-bool halo_collector_step(halo_collector *collector, halo_replay_buffer *replay);
+/* Free it whatever the status, and before `memory`. */
+halo_status halo_collector_init(halo_collector *collector, const halo_environment *environment, int count,
+                                halo_random random, halo_arena *memory, halo_message *message);
+void halo_collector_free(halo_collector *collector);
+
+/* Adds a frame for each copy. Fails if one is not finite. */
+halo_status halo_collector_step(halo_collector *collector, halo_replay_buffer *replay, halo_message *message);
 /* The means over the last HALO_RECENT_EPISODES that ended; NaN before the first. */
 halo_episode_tally halo_collector_recent(const halo_collector *collector);
 
-/* What a checkpoint holds. After reading it, restore: that flies the episodes under way again, and is false if what
- * was read makes no sense. */
+/* What a checkpoint holds. After reading it from `file`, restore: that flies the episodes under way again. */
 void halo_collector_list(halo_collector *collector, halo_contents *contents);
-bool halo_collector_restore(halo_collector *collector);
+halo_status halo_collector_restore(halo_collector *collector, const halo_controller_file *file, halo_message *message);
 
 #endif

@@ -10,7 +10,7 @@ static const float least_log_deviation = -20, most_log_deviation = 2, least_slop
 static const double log_root_two_pi = 0.9189385332046727;
 
 halo_mlp halo_actor_shape(const halo_learner_settings *settings, int observations, int actions) {
-    halo_mlp mlp = {settings->layers + 1, {observations}, HALO_RELU, .sparse = true};
+    halo_mlp mlp = {settings->layers + 1, {observations}, HALO_RELU};
     for (int layer = 1; layer <= settings->layers; layer++)
         mlp.widths[layer] = settings->units;
     mlp.widths[mlp.layers] = actions;

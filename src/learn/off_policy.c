@@ -76,10 +76,10 @@ static halo_status set_up(training *t, halo_message *message) {
     t->latest = take_actor(settings, observations, actions, &t->memory);
     t->best = take_actor(settings, observations, actions, &t->memory);
     if (!halo_learner_init(&t->learner, t->job->algorithm, settings, observations, actions, stream(t, DRAW_WEIGHTS)) ||
-        !halo_collector_init(&t->collector, environment, copies, stream(t, DRAW_EPISODES), &t->memory))
+        t->memory.failed)
         return halo_out_of_memory(message);
     halo_learner_export(&t->learner, &t->best);
-    return HALO_OK;
+    return halo_collector_init(&t->collector, environment, copies, stream(t, DRAW_EPISODES), &t->memory, message);
 }
 
 static int64_t updates_due(const training *t) {
@@ -126,7 +126,7 @@ static halo_status restore(training *t, const halo_controller_file *file, halo_m
     halo_contents contents = {0};
     list_checkpoint(t, &contents);
     HALO_TRY(halo_controller_file_read(file, &contents, message));
-    return halo_collector_restore(&t->collector) ? HALO_OK : halo_checkpoint_damaged(file, message);
+    return halo_collector_restore(&t->collector, file, message);
 }
 
 static halo_status resume(training *t, halo_message *message) {
@@ -155,9 +155,7 @@ static double rate_share(const training *t) {
 
 static halo_status advance(training *t, halo_message *message) {
     choose_actions(t);
-    if (!halo_collector_step(&t->collector, &t->replay))
-        return halo_fail(message, "the simulation went non-finite at frame %lld; %s/%s is the last good checkpoint",
-                         (long long)t->replay.added, t->job->folder, HALO_CHECKPOINT_FILE);
+    HALO_TRY(halo_collector_step(&t->collector, &t->replay, message));
     for (int64_t update = t->learner.actor_optimiser.steps; update < updates_due(t); update++) {
         const halo_random random = halo_random_fork(stream(t, DRAW_UPDATES), update);
         halo_losses losses;
@@ -246,6 +244,7 @@ halo_status halo_off_policy_train(const halo_off_policy_job *job, halo_curve *cu
                                   halo_message *message) {
     training t = {job, .curve = curve};
     const halo_status status = train(&t, meter, message);
+    halo_collector_free(&t.collector);
     halo_learner_free(&t.learner);
     halo_arena_free(&t.memory);
     return status;

@@ -36,7 +36,7 @@ void halo_mlp_propagate(const halo_mlp_pass *pass, int first, int count) {
         halo_multiply(&(halo_product){count, mlp->widths[layer], mlp->widths[layer + 1],
                                       layer_slope(pass, layer, first, 0), weights_transposed(pass, layer),
                                       .gate = mlp->activation == HALO_RELU ? value : (halo_matrix){0}, .c = slope,
-                                      .stride = value.down, .sparse = mlp->sparse && layer < mlp->layers - 1});
+                                      .stride = value.down, .sparse = halo_mlp_is_sparse(mlp, layer)});
         if (mlp->activation == HALO_TANH)
             through_tanh(count, mlp->widths[layer], value, slope);
     }
@@ -55,7 +55,7 @@ static void tile_gradient(const halo_mlp_pass *pass, int rows, int layer, int co
     float *weights = gradient + halo_mlp_layer_offset(pass->mlp, layer) + column;
     halo_multiply(&(halo_product){inputs, columns, rows, halo_transposed(input.at, input.down), slope,
                                   .accumulate = accumulate, .c = weights, .stride = outputs,
-                                  .sparse = pass->mlp->sparse && layer > 0});
+                                  .sparse = halo_mlp_is_sparse(pass->mlp, layer)});
     halo_sum_rows(rows, columns, slope, 1, accumulate, weights + (ptrdiff_t)inputs * outputs);
 }
 

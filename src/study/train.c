@@ -6,22 +6,34 @@
 #include <string.h>
 
 static const halo_method methods[] = {
-    {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl},
+    {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl,
+     HALO_FOR(TRACK), NULL},
 };
 
 const halo_method *halo_method_at(int index) {
     return index >= 0 && index < HALO_COUNT(methods) ? &methods[index] : NULL;
 }
 
+halo_status halo_method_for(const halo_scenario *scenario, const char *name, const halo_method **method,
+                            halo_message *message) {
+    bool known = false;
+    for (int i = 0; (*method = halo_method_at(i)); i++) {
+        const bool named = !name || strcmp((*method)->name, name) == 0;
+        if (named && (*method)->tasks >> scenario->task & 1)
+            return (*method)->check ? (*method)->check(scenario, message) : HALO_OK;
+        known |= named;
+    }
+    if (known)
+        return halo_refuse(message, "%s does not fit the task %s; leave --method out for its default",
+                           name ? name : "training", halo_task_names[scenario->task]);
+    return halo_refuse(message, "%s is not a method; `halocline list` names them", name);
+}
+
 halo_status halo_train(const halo_scenario *scenario, const char *method, bool resume, const halo_run_options *options,
                        halo_results **results, halo_message *message) {
     *results = NULL;
     const halo_method *chosen;
-    for (int i = 0; (chosen = halo_method_at(i)) && method && strcmp(chosen->name, method) != 0; i++)
-        continue;
-    if (!chosen)
-        return halo_refuse(message, "%s is not a method; `halocline list` names them, and the default is %s", method,
-                           methods[0].name);
+    HALO_TRY(halo_method_for(scenario, method, &chosen, message));
     if (!options || !options->out)
         return halo_refuse(message, "training needs a folder for its checkpoints and its controller");
     halo_run run;

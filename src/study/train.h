@@ -8,10 +8,17 @@ typedef struct {
     const char *name, *description;
     /* Trains in the run's folder, and fills its results. */
     halo_status (*train)(halo_run *run, bool resume, halo_message *message);
+    unsigned tasks; /* that it fits */
+    /* May be NULL. Refuses a scenario that it cannot train on. */
+    halo_status (*check)(const halo_scenario *scenario, halo_message *message);
 } halo_method;
 
-/* The first is the default. NULL past the last. */
+/* NULL past the last. The first that fits a task is its default. */
 const halo_method *halo_method_at(int index);
+
+/* Finds a method, or with a NULL `name` the default, and refuses what it would refuse before starting. */
+halo_status halo_method_for(const halo_scenario *scenario, const char *name, const halo_method **method,
+                            halo_message *message);
 
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message);
 

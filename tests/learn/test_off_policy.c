@@ -4,10 +4,21 @@
 
 #include <omp.h>
 
-/* x' = x + action, from anywhere in [-1, 1], at a cost of x^2 + action^2. */
-static void reset_integrator(const void *context, void *state, halo_random random, float *observation) {
-    (void)context;
+static int episodes_held;
+
+/* x' = x + action, from anywhere in [-1, 1], at a cost of x^2 + action^2. The state is x, and 1 once it is held. */
+static halo_status reset_integrator(const void *context, void *state, halo_random random, float *observation,
+                                    halo_message *unused) {
+    (void)context, (void)unused;
     *observation = *(float *)state = (float)halo_random_uniform(&random, -1, 1);
+    ((float *)state)[1] = 1;
+    episodes_held++;
+    return HALO_OK;
+}
+
+static void release_integrator(const void *context, void *state) {
+    (void)context;
+    episodes_held -= (int)((float *)state)[1];
 }
 
 static halo_feedback step_integrator(const void *context, void *state, const float *action, float *observation) {
@@ -44,7 +55,8 @@ static halo_off_policy_job job_of(halo_algorithm algorithm, int frames) {
                                        .initial_temperature = 0.1,
                                        .target_entropy = -0.5,
                                        .noise_variance = 0.1};
-    const halo_environment integrator = {1, 1, 3, NULL, sizeof(float), reset_integrator, step_integrator};
+    const halo_environment integrator = {
+        1, 1, 3, NULL, sizeof(float[2]), reset_integrator, step_integrator, release_integrator};
     return (halo_off_policy_job){algorithm, &settings, integrator, NULL, scenario, "test", scratch, false};
 }
 
@@ -136,6 +148,7 @@ static halo_status train_until(const halo_off_policy_job *job, double share) {
     halo_curve curve = {0};
     const halo_status status = halo_off_policy_train(job, &curve, &meter, &message);
     free(curve.rows);
+    assert_int_equal(episodes_held, 0);
     return status;
 }
 
