@@ -27,7 +27,7 @@ const halo_key halo_ladrc_keys[] = {
     {0},
 };
 
-const char halo_ladrc_route_defaults[] = "{controller_bandwidth: 4, observer_bandwidth: 20, feed_forward: true}";
+const char halo_ladrc_route_defaults[] = "{controller_bandwidth: 6, observer_bandwidth: 30, feed_forward: true}";
 
 const halo_key halo_neso_dsmc_keys[] = {
     {NESO(observer_gains), HALO_ABOVE(0, 1e4), .fallback = "[100, 300, 1000]",
@@ -58,4 +58,4 @@ const halo_key halo_ddpg_ladrc_keys[] = {
     {0},
 };
 
-const char halo_ddpg_ladrc_route_defaults[] = "{controller_bandwidth: 4, observer_bandwidth: [5, 50], period: 0.16}";
+const char halo_ddpg_ladrc_route_defaults[] = "{controller_bandwidth: 6, observer_bandwidth: [15, 60], period: 0.16}";
