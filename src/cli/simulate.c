@@ -11,9 +11,6 @@ static halo_status fly(const cli_arguments *arguments, const halo_scenario *scen
 }
 
 static halo_status simulate(const cli_arguments *arguments, halo_message *message) {
-    if (!arguments->value[OPTION_CONTROLLER])
-        return cli_refuse(message,
-                          "simulate needs a controller, such as --controller pid; `halocline list` names them");
     return cli_run(arguments, fly, message);
 }
 
@@ -21,9 +18,10 @@ const cli_command cli_simulate = {
     .name = "simulate",
     .usage = "simulate SCENARIO --controller C [OPTIONS]",
     .summary = "Fly a controller through a scenario's episodes, and write a report",
-    .details = "SCENARIO is a stock name or a YAML file. Examples:\n"
+    .details = "SCENARIO is a stock name or a YAML file. A glider is flown by ekf-pd unless C is given. Examples:\n"
                "  halocline simulate track-obstacles --controller mpc\n"
-               "  halocline simulate track --controller pid --vehicle my-rov.yaml --route survey.csv\n",
+               "  halocline simulate track --controller pid --vehicle my-rov.yaml --route survey.csv\n"
+               "  halocline simulate glider-field --vehicle my-glider.yaml\n",
     .least_operands = 1,
     .most_operands = 1,
     .options = TAKES(CONTROLLER) | TAKES_RUN_OPTIONS,

@@ -5,7 +5,7 @@
 #include "base/keys.h"
 #include "base/text.h"
 #include "io/node.h"
-#include "model/glider.h"
+#include "model/glider_vehicle.h"
 
 extern const halo_key halo_glider_keys[];
 

@@ -148,7 +148,7 @@ halo_status halo_layers_vehicle(halo_forest *forest, const char *name, halo_node
 /* Otherwise its keys are changes to the vehicle beneath. */
 static bool is_whole_vehicle(const halo_node *vehicle) {
     const halo_node *thrusters = halo_node_find(vehicle, "thrusters");
-    return vehicle->kind != HALO_MAPPING || halo_node_find(vehicle, "base") ||
+    return vehicle->kind != HALO_MAPPING || halo_node_find(vehicle, "base") || halo_node_find(vehicle, "model") ||
            (thrusters && thrusters->kind == HALO_SEQUENCE && halo_node_find(vehicle, "mass"));
 }
 

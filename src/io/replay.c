@@ -3,9 +3,11 @@
 #include "io/command_file.h"
 #include "io/csv_write.h"
 #include "io/file_keys.h"
+#include "io/glider_file.h"
 #include "io/keys_read.h"
 #include "io/vehicle_file.h"
 #include "model/dynamics.h"
+#include "model/glider_drive.h"
 
 #define MAX_SUBSTEPS 2e7 /* 55 hours, for a vehicle that is not stiff */
 #define MAX_CURRENT 10.0 /* m/s */
@@ -16,7 +18,22 @@ typedef struct {
     halo_surroundings outside;
     halo_motion motion;
     double throttle[HALO_MAX_THRUSTERS];
+    bool is_glider;
+    halo_glider glider;
+    halo_glider_motion glide;
+    halo_glider_input input[3];
 } replay;
+
+static int command_count(const replay *r) { return r->is_glider ? 2 : r->vehicle.thruster_count; }
+
+static halo_status start_glider(replay *r, const char *name, double density, halo_message *message) {
+    if (norm3(r->outside.current) > 0)
+        return halo_refuse(message, "%.400s is a glider, whose model has no current; leave the current out", name);
+    HALO_TRY(halo_glider_load(name, &r->glider, message));
+    r->is_glider = true;
+    r->input[2] = halo_glider_idle(&r->glider, density != 0 ? density : r->glider.water_density);
+    return HALO_OK;
+}
 
 static halo_status start(replay *r, const char *vehicle, const halo_replay_options *options, halo_message *message) {
     const halo_key *density = halo_key_named(halo_vehicle_keys, "water_density");
@@ -27,6 +44,8 @@ static halo_status start(replay *r, const char *vehicle, const halo_replay_optio
     if (!(norm3(r->outside.current) <= MAX_CURRENT))
         return halo_refuse(message, "the current's speed is %g m/s; give at most %g", norm3(r->outside.current),
                            MAX_CURRENT);
+    if (halo_vehicle_is_glider(vehicle))
+        return start_glider(r, vehicle, options->water_density, message);
     HALO_TRY(halo_vehicle_load(vehicle, &r->vehicle, message));
     if (options->water_density != 0)
         r->vehicle.water_density = options->water_density;
@@ -34,9 +53,26 @@ static halo_status start(replay *r, const char *vehicle, const halo_replay_optio
     return HALO_OK;
 }
 
+static void hold_glider(replay *r, const double *commands, int steps, double step) {
+    const halo_glider_model model = glider_model_of(&r->glider);
+    halo_glider_motion *x = &r->glide;
+    for (int i = 0; i < steps; i++) {
+        halo_glider_drive(&r->glider, commands, step, r->input);
+        glider_advance(&model, (halo_glider_equations)r->glider.equations, r->input, step, x);
+        glider_stop_at_surface(x);
+    }
+    r->motion = (halo_motion){.position = {x->distance, 0, x->depth},
+                              .attitude = {cos(x->pitch / 2), {0, sin(x->pitch / 2), 0}},
+                              .nu.at = {x->surge, 0, x->heave, 0, x->pitch_rate, 0}};
+}
+
 static void hold(replay *r, const double *commands, double duration) {
     /* The allowance keeps a row of 0.1 s at ten steps, however its times were rounded. */
     const int steps = (int)fmax(1, ceil(duration / HALO_REFERENCE_STEP - 1e-4));
+    if (r->is_glider) {
+        hold_glider(r, commands, steps, duration / steps);
+        return;
+    }
     halo_frame frame;
     halo_frame_init(&frame, &r->vehicle, duration / steps);
     for (int step = 0; step < steps; step++)
@@ -58,9 +94,10 @@ static bool write_row(const halo_motion *motion, double time, halo_text *csv) {
 }
 
 static halo_status fly(replay *r, const char *path, const halo_table *table, halo_text *csv, halo_message *message) {
-    const int width = 1 + r->vehicle.thruster_count, last = table->row_count - 1;
-    halo_frame frame;
-    halo_frame_init(&frame, &r->vehicle, HALO_REFERENCE_STEP);
+    const int width = 1 + command_count(r), last = table->row_count - 1;
+    halo_frame frame = {.substep = HALO_REFERENCE_STEP};
+    if (!r->is_glider)
+        halo_frame_init(&frame, &r->vehicle, HALO_REFERENCE_STEP);
     const double duration = table->values[last * width] - table->values[0], longest = MAX_SUBSTEPS * frame.substep;
     if (duration > longest)
         return halo_refuse(message, "%s:%d: t spans %g s, and the limit for this vehicle is %.0f s; is it in seconds?",
@@ -85,7 +122,7 @@ halo_status halo_replay(const char *vehicle, const char *commands_path, const ha
     HALO_TRY(start(&r, vehicle, options ? options : &(halo_replay_options){0}, message));
     halo_table table;
     halo_text text = {0};
-    halo_status status = halo_command_file_read(commands_path, r.vehicle.thruster_count, &table, message);
+    halo_status status = halo_command_file_read(commands_path, command_count(&r), &table, message);
     if (status == HALO_OK)
         status = fly(&r, commands_path, &table, &text, message);
     if (status == HALO_OK)

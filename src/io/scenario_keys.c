@@ -1,4 +1,5 @@
 #include "io/file_keys.h"
+#include "io/glider_file.h"
 #include "sim/adrc_keys.h"
 #include "sim/classical_keys.h"
 #include "sim/lqr_keys.h"
@@ -132,6 +133,7 @@ static const char *const precisions[] = {[HALO_FLOAT32] = "float32", [HALO_FLOAT
 #define FOLDED(member, keys) GROUP(member, keys), .folded = true
 #define TRACK .tasks = HALO_FOR(TRACK)
 #define THRUSTERS .tasks = HALO_THRUSTER_TASKS
+#define GLIDER .tasks = HALO_FOR(GLIDER)
 
 const halo_key halo_scenario_keys[] = {
     {.name = "base", .type = HALO_KEY_SOURCE, .help = "A stock scenario or a file whose keys this one changes"},
@@ -141,6 +143,13 @@ const halo_key halo_scenario_keys[] = {
      .help = "What the controller is asked to do; it decides which other keys there are"},
     {GROUP(vehicle, halo_vehicle_keys), THRUSTERS,
      .help = "A stock vehicle's name, a file's path or the vehicle's keys"},
+    {.name = "vehicle",
+     .type = HALO_KEY_GROUP,
+     .offset = offsetof(halo_scenario, glider),
+     .size = sizeof(halo_glider),
+     .members = halo_glider_keys,
+     GLIDER,
+     .help = "A stock glider's name, a file's path or the glider's keys"},
     {HALO_KEY(halo_scenario, seed), HALO_WITHIN(0, INT_MAX), .fallback = "0", .help = "Of all that is random"},
     {HALO_KEY(halo_scenario, episodes), HALO_WITHIN(1, 1e6), .otherwise = "50, or 1 if nothing is random",
      .help = "To evaluate on"},
@@ -148,8 +157,8 @@ const halo_key halo_scenario_keys[] = {
      .help = "Of the physics; subdivided where the vehicle is stiff"},
     {HALO_KEY(halo_scenario, speed), TRACK, .unit = "m/s", HALO_WITHIN(0.01, 20), .fallback = "0.85",
      .help = "Along the route; lowered if the vehicle cannot hold it"},
-    {HALO_KEY(halo_scenario, water_density), THRUSTERS, .unit = "kg/m^3", HALO_WITHIN(500, 2000),
-     .otherwise = "the vehicle's", .help = "Of the water"},
+    {HALO_KEY(halo_scenario, water_density), .unit = "kg/m^3", HALO_WITHIN(500, 2000), .otherwise = "the vehicle's",
+     .help = "Of the water"},
     {HALO_KEY_AS(CHOICE, halo_scenario, precision), TRACK, .choices = precisions, .fallback = "float32",
      .help = "Of the physics; float32 is vectorised, float64 is the reference"},
     {HALO_KEY_AS(RANGE, halo_scenario, mass_scale), THRUSTERS, HALO_WITHIN(0.5, 2), .fallback = "1",
@@ -169,15 +178,19 @@ const halo_key halo_scenario_keys[] = {
     {GROUP(current, current_keys), THRUSTERS, .help = "The same everywhere; controllers are not told it"},
     {GROUP(obstacles, obstacle_keys), TRACK, .help = "Touching one with the vehicle's sphere ends the episode"},
     {GROUP(limits, limit_keys), TRACK, .help = "Passing one ends the episode"},
+    {GROUP(glide, halo_glide_keys), GLIDER, .help = "The reference: a saw-tooth in depth, from rest on the surface"},
+    {GROUP(conditions, halo_glider_condition_keys), GLIDER, .help = "What the glider meets"},
     {FOLDED(fault, halo_fault_keys), THRUSTERS, .help = "A thruster that fails; controllers are not told which"},
     {FOLDED(actuators, halo_actuator_keys), THRUSTERS, .help = "Between a controller and the thrusters"},
-    {FOLDED(sensors, halo_sensor_keys), THRUSTERS, .help = "What a controller is shown; exact by default"},
+    {FOLDED(sensors, halo_sensor_keys), .help = "What a controller is shown; exact by default"},
     {FOLDED(pid, halo_pid_keys), TRACK, .help = "The controller pid"},
     {FOLDED(mpc, halo_mpc_keys), TRACK, .help = "The controller mpc"},
     {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,
      .help = "The controller mpc-nominal, which training imitates"},
     {FOLDED(lqr, halo_lqr_keys), TRACK, .help = "The controllers lqr, lqr-mit, lqi, lqr-estimate and lqr-sac"},
     {FOLDED(ladrc, halo_ladrc_keys), TRACK, .fallback = halo_ladrc_route_defaults, .help = "The controller ladrc"},
+    {FOLDED(ekf_pd, halo_ekf_pd_keys), GLIDER, .help = "The controller ekf-pd"},
+    {FOLDED(controller, halo_sliding_mode_keys), GLIDER, .help = "The controllers rlsmc and sd-rlsmc"},
     {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
     {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
     {0},

@@ -1,4 +1,5 @@
 #include "io/file_keys.h"
+#include "io/glider_file.h"
 #include "io/keys_read.h"
 #include "io/layers.h"
 #include "io/route_file.h"
@@ -76,8 +77,27 @@ static halo_status read_task(halo_node *tree, halo_scenario *scenario, halo_task
     return refuse_other_tasks(own->keys, tree, task, message);
 }
 
+static halo_status check_kind_of_vehicle(const halo_node *vehicle, int task, halo_message *message) {
+    if (!vehicle || halo_node_is_glider(vehicle) == (task == HALO_TASK_GLIDER))
+        return HALO_OK;
+    if (task == HALO_TASK_GLIDER)
+        return halo_node_refuse(vehicle, message, "is not a glider; give one whose file says model: glider");
+    return halo_node_refuse(vehicle, message, "is a glider, and the task %s needs thrusters; fly it in glider-field",
+                            halo_task_names[task]);
+}
+
+/* Code that serves every task reads only these members of `vehicle`. */
+static halo_status complete_glider(halo_scenario *scenario, const halo_node *tree, halo_message *message) {
+    memcpy(scenario->vehicle.name, scenario->glider.name, sizeof scenario->vehicle.name);
+    scenario->vehicle.water_density = scenario->glider.water_density;
+    scenario->vehicle.thruster_count = 2;
+    return halo_glider_check(&scenario->glider, halo_node_find(tree, "vehicle"), message);
+}
+
 /* What keys leave to be done with their files at hand. */
 static halo_status complete(halo_scenario *scenario, const halo_node *tree, halo_message *message) {
+    if (scenario->task == HALO_TASK_GLIDER)
+        return complete_glider(scenario, tree, message);
     if (HALO_THRUSTER_TASKS >> scenario->task & 1)
         HALO_TRY(halo_vehicle_complete(&scenario->vehicle, halo_node_find(tree, "vehicle"), scenario->step, message));
     if (scenario->task == HALO_TASK_TRACK) {
@@ -90,6 +110,7 @@ static halo_status complete(halo_scenario *scenario, const halo_node *tree, halo
 static halo_status read_keys(halo_node *tree, halo_scenario *scenario, halo_message *message) {
     halo_task_keys own;
     HALO_TRY(read_task(tree, scenario, &own, message));
+    HALO_TRY(check_kind_of_vehicle(halo_node_find(tree, "vehicle"), scenario->task, message));
     const halo_scenario defaults = *scenario;
     HALO_TRY(halo_keys_read(own.keys, tree, scenario, &scenario->memory, message));
     HALO_TRY(complete(scenario, tree, message));

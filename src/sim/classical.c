@@ -4,6 +4,7 @@
 #include "control/mpc.h"
 #include "control/pid.h"
 #include "sim/adrc_controllers.h"
+#include "sim/glider_controllers.h"
 #include "sim/lqr_controllers.h"
 
 #include <string.h>
@@ -88,6 +89,13 @@ static const halo_classical controllers[] = {
      halo_build_lqr_estimate, HALO_ROUTE_TASKS},
     {"ladrc", "Linear active disturbance rejection, from pose alone; does not avoid obstacles", "ladrc",
      halo_build_ladrc, HALO_FOR(TRACK)},
+    {"ekf-pd", "Gliders' default: model-based PD on a Kalman filter, for slow actuators and little pumping", "ekf_pd",
+     halo_build_ekf_pd, HALO_FOR(GLIDER)},
+    {"smc", "Fixed-time sliding mode for a glider with instant actuators", NULL, halo_build_smc, HALO_FOR(GLIDER)},
+    {"rlsmc", "smc with an actor-critic that learns the disturbance in flight", "controller", halo_build_rlsmc,
+     HALO_FOR(GLIDER)},
+    {"sd-rlsmc", "rlsmc that also adapts the widths of its Gaussians", "controller", halo_build_sd_rlsmc,
+     HALO_FOR(GLIDER)},
 };
 
 const halo_classical *halo_classical_at(int index) {

@@ -6,12 +6,16 @@
 #include "base/arena.h"
 #include "base/notes.h"
 #include "control/adrc_settings.h"
+#include "control/glider_settings.h"
 #include "control/lqr_settings.h"
 #include "control/mpc_settings.h"
 #include "control/pid_settings.h"
 #include "halocline/halocline.h"
+#include "model/glide.h"
+#include "model/glider_vehicle.h"
 #include "model/route.h"
 #include "model/vehicle.h"
+#include "sim/glider_keys.h"
 #include "sim/learner_settings.h"
 #include "sim/plant_settings.h"
 #include "sim/training_settings.h"
@@ -55,7 +59,7 @@ typedef struct {
     double time; /* 0 for 2 x length / speed + dwells + 30 s */
 } halo_limits;
 
-typedef enum { HALO_TASK_TRACK, HALO_TASK_COUNT } halo_task_id;
+typedef enum { HALO_TASK_TRACK, HALO_TASK_GLIDER, HALO_TASK_COUNT } halo_task_id;
 
 /* Sets of tasks, for keys and controllers that fit only some. */
 #define HALO_FOR(task) (1U << HALO_TASK_##task)
@@ -93,6 +97,11 @@ struct halo_scenario {
     halo_neso_dsmc_settings neso_dsmc;
     halo_ddpg_ladrc_settings ddpg_ladrc;
     halo_learner_settings ddpg;
+    halo_glider glider; /* `vehicle`, in the task glider */
+    halo_glide glide;
+    halo_glider_conditions conditions;
+    halo_sliding_mode_settings controller;
+    halo_ekf_pd_settings ekf_pd;
 
     /* Derived by the task's `prepare`. */
     char culprit[64];      /* the path of the key that it refused */

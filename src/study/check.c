@@ -1,7 +1,9 @@
 /* halo_check: what a vehicle can do, whole and with each thruster dead. */
 #include "halocline/halocline.h"
+#include "io/glider_file.h"
 #include "io/vehicle_file.h"
 #include "model/capability.h"
+#include "study/glider_check.h"
 #include "study/table.h"
 
 #include <jansson.h>
@@ -115,6 +117,8 @@ static void write_json(const findings *found, halo_text *text) {
 
 halo_status halo_check(const char *vehicle, bool json, char **text, halo_message *message) {
     *text = NULL;
+    if (halo_vehicle_is_glider(vehicle))
+        return halo_check_glider(vehicle, json, text, message);
     findings found;
     HALO_TRY(halo_vehicle_load(vehicle, &found.vehicle, message));
     found.whole = halo_capability_of(&found.vehicle, -1);

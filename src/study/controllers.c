@@ -124,10 +124,15 @@ static halo_status load(const char *name, halo_controller *controller, halo_mess
 
 halo_status halo_controller_load(const char *name, const halo_scenario *scenario, halo_controller **controller,
                                  halo_message *message) {
+    *controller = NULL;
+    if (!name && scenario->task != HALO_TASK_GLIDER)
+        return halo_refuse(message,
+                           "the task %s needs a controller, such as --controller pid; `halocline list` names them",
+                           halo_task_names[scenario->task]);
     if (!(*controller = calloc(1, sizeof **controller)))
         return halo_out_of_memory(message);
     (*controller)->scenario = scenario;
-    const halo_status status = load(name, *controller, message);
+    const halo_status status = load(name ? name : "ekf-pd", *controller, message);
     if (status != HALO_OK) {
         halo_controller_free(*controller);
         *controller = NULL;

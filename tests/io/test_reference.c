@@ -1,6 +1,7 @@
 /* The manual's tables of keys come from the tables in the code. With --update, this program rewrites them. */
 #include "io/file_keys.h"
 #include "io/files.h"
+#include "io/glider_file.h"
 #include "io/keys_read.h"
 #include "io/keys_write.h"
 #include "io/scenario_file.h"
@@ -111,12 +112,15 @@ static void check_page(const char *path, const halo_key *keys, void *defaults) {
 
 TEST(the_vehicle_reference_is_current) { check_page("../docs/vehicles.md", halo_vehicle_keys, &(halo_vehicle){0}); }
 
+TEST(the_glider_reference_is_current) { check_page("../docs/gliders.md", halo_glider_keys, &(halo_glider){0}); }
+
 TEST(the_scenario_reference_is_current) { check_page("../docs/scenarios.md", halo_scenario_keys, &(halo_scenario){0}); }
 
 int main(int count, char **arguments) {
     update = count > 1 && strcmp(arguments[1], "--update") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vehicle_reference_is_current),
+        cmocka_unit_test(the_glider_reference_is_current),
         cmocka_unit_test(the_scenario_reference_is_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,4 @@
+# Case 2 of the glider paper that docs/gliders.md cites, with the disturbance (44).
+base: glider-uncertain
+description: Dive and climb twice against a small, quick disturbance in pitch, with instant actuators
+conditions: {uncertainty: 0, disturbance: current}
