@@ -87,6 +87,12 @@ typedef struct halo_results halo_results;
 HALO_API halo_status halo_simulate(const halo_scenario *scenario, const halo_controller *controller,
                                    const halo_run_options *options, halo_results **results, halo_message *message);
 
+enum { HALO_MAX_COMPARED = 16 };
+
+/* Flies the same episodes with each of `count` controllers, two or more, and tests each against the first. */
+HALO_API halo_status halo_compare(const halo_scenario *scenario, const halo_controller *const *controllers, int count,
+                                  const halo_run_options *options, halo_results **results, halo_message *message);
+
 /* Trains by `method` (NULL for the default), then evaluates on unseen episodes beside the classical controllers.
  * `options->out` is required: it takes the checkpoints and the controller. `resume` carries on from its checkpoint. */
 HALO_API halo_status halo_train(const halo_scenario *scenario, const char *method, bool resume,

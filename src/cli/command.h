@@ -50,7 +50,7 @@ typedef struct {
     halo_status (*run)(const cli_arguments *arguments, halo_message *message);
 } cli_command;
 
-extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_bench;
+extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,

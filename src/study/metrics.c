@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 halo_estimate halo_metric_estimate(const halo_entry *entry, int metric) {
     const halo_evaluation *evaluation = &entry->evaluation;
@@ -23,17 +22,48 @@ halo_estimate halo_metric_estimate(const halo_entry *entry, int metric) {
     return aggregate == HALO_MEAN ? halo_estimate_mean(&tally) : (halo_estimate){chosen, NAN, NAN};
 }
 
-static int sign_of_gain(const halo_tally *gains) {
-    const halo_estimate gain = halo_estimate_mean(gains);
-    return gains->count == 1 ? (gain.mean > 0) - (gain.mean < 0) : (gain.low > 0) - (gain.high < 0);
+/* Of the same episodes, flown by two controllers. Starts as {0}. */
+typedef struct {
+    halo_tally first, second, differences;
+    int wins, losses;
+} pairs;
+
+static void add_pair(pairs *p, double first, double second) {
+    halo_tally_add(&p->first, first);
+    halo_tally_add(&p->second, second);
+    halo_tally_add(&p->differences, first - second);
+    p->wins += first > second;
+    p->losses += first < second;
+}
+
+static halo_contrast contrast_of(const pairs *p, bool yes_or_no) {
+    const bool exact = yes_or_no && p->differences.count > 1;
+    return (halo_contrast){
+        .difference = halo_estimate_mean(&p->differences),
+        .paired_p = exact ? halo_test_discordant(p->wins, p->losses) : halo_test_paired(&p->differences),
+        .welch_p = yes_or_no ? NAN : halo_test_welch(&p->first, &p->second),
+    };
+}
+
+halo_contrast halo_metric_contrast(const halo_entry *first, const halo_entry *second, int metric) {
+    const halo_evaluation *a = &first->evaluation, *b = &second->evaluation;
+    pairs p = {0};
+    for (int i = 0; i < a->episodes; i++)
+        add_pair(&p, halo_score(a, i)[metric], halo_score(b, i)[metric]);
+    return contrast_of(&p, a->metrics[metric].aggregate == HALO_SHARE);
+}
+
+bool halo_metric_is_averaged(const halo_metric *metric) {
+    return metric->aggregate == HALO_MEAN || metric->aggregate == HALO_SHARE;
+}
+
+static int sign_if_clear(halo_contrast contrast) {
+    const double difference = contrast.difference.mean;
+    return contrast.paired_p >= HALO_SIGNIFICANCE ? 0 : (difference > 0) - (difference < 0);
 }
 
 int halo_metric_compare(const halo_entry *first, const halo_entry *second, int metric) {
-    const halo_evaluation *a = &first->evaluation, *b = &second->evaluation;
-    halo_tally gains = {0};
-    for (int i = 0; i < a->episodes; i++)
-        halo_tally_add(&gains, a->metrics[metric].better * (halo_score(a, i)[metric] - halo_score(b, i)[metric]));
-    return sign_of_gain(&gains);
+    return first->evaluation.metrics[metric].better * sign_if_clear(halo_metric_contrast(first, second, metric));
 }
 
 static bool is_success(halo_ending ending) { return ending == HALO_END_GOAL || ending == HALO_END_COMPLETE; }
@@ -43,10 +73,25 @@ int halo_success_count(const halo_entry *entry) {
 }
 
 int halo_success_compare(const halo_entry *first, const halo_entry *second) {
-    halo_tally gains = {0};
+    pairs p = {0};
     for (int i = 0; i < first->evaluation.episodes; i++)
-        halo_tally_add(&gains, is_success(first->evaluation.endings[i]) - is_success(second->evaluation.endings[i]));
-    return sign_of_gain(&gains);
+        add_pair(&p, is_success(first->evaluation.endings[i]), is_success(second->evaluation.endings[i]));
+    return sign_if_clear(contrast_of(&p, true));
+}
+
+bool halo_mostly_fails(const halo_entry *entry) { return 2 * halo_success_count(entry) < entry->evaluation.episodes; }
+
+int halo_overall_compare(const halo_entry *first, const halo_entry *second) {
+    const int successes = halo_success_compare(first, second);
+    const int gain = halo_metric_compare(first, second, first->evaluation.task->headline);
+    return successes ? successes : halo_mostly_fails(gain > 0 ? first : second) ? 0 : gain;
+}
+
+halo_metric_text halo_format_p(double p) {
+    halo_metric_text digits = {"-"};
+    if (!isnan(p))
+        snprintf(digits.text, sizeof digits.text, p < 1e-3 && p > 0 ? "%.1e" : "%.2g", p);
+    return digits;
 }
 
 halo_metric_text halo_metric_label(const halo_metric *metric) {
@@ -88,7 +133,7 @@ int halo_results_rivals(const halo_results *results, const halo_entry *entries[H
     entries[0] = &results->entries[0];
     int count = 1;
     for (int i = 1; i < results->entry_count; i++)
-        if (strcmp(results->entries[i].scenario, entries[0]->scenario) == 0)
+        if (!results->entries[i].earlier_stage)
             entries[count++] = &results->entries[i];
     return count;
 }

@@ -43,12 +43,25 @@ static void write_table(const halo_report *report, const halo_table *table) {
                          subject->evaluation.episodes);
     if (report->rival_count > 1)
         halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others, and "
-                            "did not fail more often. ");
+                            "failed neither more often nor most of the time. ");
     halo_presentation_of(report->scenario)->definitions(report->scenario, html);
     halo_text_add(html, "</p>\n");
 }
 
-static void write_notes(const halo_notes *notes, halo_text *html) {
+static void write_tests(const halo_summary *summary, halo_text *html) {
+    for (int i = 0; i < summary->test_count; i++) {
+        halo_html_element(html, "h2", summary->tests[i].title);
+        halo_table_write_html(&summary->tests[i].table, html);
+    }
+    if (summary->test_count > 0)
+        halo_text_add(html,
+                      "<p class=\"aside\">A p-value is the chance of so large a difference between equal controllers. "
+                      "The paired test, which the verdict uses, compares episode by episode: Student's for means, and "
+                      "McNemar's exact test for shares. Welch's ignores the pairing. Neither is corrected for the "
+                      "number of tests.</p>\n");
+}
+
+void halo_report_notes(const halo_notes *notes, halo_text *html) {
     if (notes->count == 0)
         return;
     halo_text_add(html, "<h2>Notes</h2>\n<ul>");
@@ -104,14 +117,27 @@ static void write_training(halo_report *report, const halo_table *stages) {
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
+static const char *argument_for(const halo_entry *entry) {
+    const halo_classical *stock = halo_classical_named(entry->controller);
+    return stock ? stock->name : "CONTROLLER_FILE";
+}
+
 static void write_command(const halo_results *results, halo_text *html) {
-    const halo_classical *stock = halo_classical_named(results->entries[0].controller);
     halo_text_add(html, "<p>In the run's folder:</p>\n<pre>halocline ");
-    if (*results->method)
-        halo_text_printf(html, "train scenario.yaml --method %s</pre>\n", results->method);
-    else
-        halo_text_printf(html, "simulate scenario.yaml --controller %s</pre>\n",
-                         stock ? stock->name : "CONTROLLER_FILE");
+    if (*results->method) {
+        halo_text_printf(html, "train scenario.yaml --method %s", results->method);
+    } else {
+        halo_text_add(html, results->compared ? "compare scenario.yaml" : "simulate scenario.yaml --controller");
+        for (int i = 0; i < results->entry_count; i++)
+            halo_text_printf(html, " %s", argument_for(&results->entries[i]));
+    }
+    halo_text_add(html, "</pre>\n");
+}
+
+void halo_report_program(const halo_results *results, halo_text *html) {
+    halo_text_printf(html, "<dt>Program</dt><dd>Halocline %s, %s kernels; %.*f s on %d thread%s</dd>\n", halo_version(),
+                     halo_instruction_set(), results->seconds < 10 ? 2 : 0, results->seconds, results->threads,
+                     plural(results->threads));
 }
 
 static void write_repetition(const halo_results *results, const halo_scenario *scenario, halo_text *html) {
@@ -120,9 +146,8 @@ static void write_repetition(const halo_results *results, const halo_scenario *s
     halo_text_printf(html, "<dt>Seed</dt><dd>%d</dd>\n", scenario->seed);
     if (*results->method)
         halo_text_printf(html, "<dt>Training</dt><dd>%lld frames</dd>\n", results->frames);
-    halo_text_printf(html, "<dt>Program</dt><dd>Halocline %s, %s kernels; %.*f s on %d thread%s</dd>\n</dl>\n",
-                     halo_version(), halo_instruction_set(), results->seconds < 10 ? 2 : 0, results->seconds,
-                     results->threads, plural(results->threads));
+    halo_report_program(results, html);
+    halo_text_add(html, "</dl>\n");
     write_command(results, html);
     halo_text yaml = {0};
     halo_scenario_write(scenario, &yaml);
@@ -142,7 +167,8 @@ void halo_report_write(const halo_results *results, const halo_scenario *scenari
     write_heading(&report, summary->title);
     write_verdict(&summary->verdict, html);
     write_table(&report, &summary->rivals);
-    write_notes(&results->notes, html);
+    write_tests(summary, html);
+    halo_report_notes(&results->notes, html);
     write_first_episode(&report);
     write_all_episodes(&report);
     write_training(&report, &summary->stages);

@@ -8,6 +8,7 @@
 #include "study/results_json.h"
 #include "study/summary.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static void write_episodes(const halo_evaluation *evaluation, halo_text *csv) {
@@ -31,8 +32,7 @@ static void write_trajectory(const halo_trace *trace, halo_text *csv) {
         halo_csv_write_row(csv, trace->values + (size_t)row * trace->columns, trace->columns);
 }
 
-/* Frees the text. */
-static halo_status save(const char *folder, const char *name, halo_text *text, halo_message *message) {
+halo_status halo_results_save(const char *folder, const char *name, halo_text *text, halo_message *message) {
     halo_path path;
     halo_status status = halo_path_join(folder, name, &path, message);
     if (status == HALO_OK)
@@ -41,21 +41,30 @@ static halo_status save(const char *folder, const char *name, halo_text *text, h
     return status;
 }
 
+static halo_status write_entry(const halo_results *results, int index, const char *folder, halo_message *message) {
+    const halo_evaluation *evaluation = &results->entries[index].evaluation;
+    char name[32];
+    halo_text text = {0};
+    write_episodes(evaluation, &text);
+    snprintf(name, sizeof name, index ? "episodes-%d.csv" : "episodes.csv", index + 1);
+    HALO_TRY(halo_results_save(folder, name, &text, message));
+    write_trajectory(&evaluation->trace, &text);
+    snprintf(name, sizeof name, index ? "trajectory-%d.csv" : "trajectory.csv", index + 1);
+    return halo_results_save(folder, name, &text, message);
+}
+
 /* metrics.json comes last, since it marks a run as finished. */
 static halo_status write_files(const halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
                                const char *folder, halo_message *message) {
-    const halo_evaluation *subject = &results->entries[0].evaluation;
     halo_text text = {0};
     halo_scenario_write(scenario, &text);
-    HALO_TRY(save(folder, "scenario.yaml", &text, message));
-    write_episodes(subject, &text);
-    HALO_TRY(save(folder, "episodes.csv", &text, message));
-    write_trajectory(&subject->trace, &text);
-    HALO_TRY(save(folder, "trajectory.csv", &text, message));
+    HALO_TRY(halo_results_save(folder, "scenario.yaml", &text, message));
+    for (int i = 0; i < (results->compared ? results->entry_count : 1); i++)
+        HALO_TRY(write_entry(results, i, folder, message));
     halo_report_write(results, scenario, summary, &text);
-    HALO_TRY(save(folder, "report.html", &text, message));
+    HALO_TRY(halo_results_save(folder, "report.html", &text, message));
     halo_text_add(&text, results->json);
-    return save(folder, "metrics.json", &text, message);
+    return halo_results_save(folder, "metrics.json", &text, message);
 }
 
 static halo_status publish(halo_results *results, const halo_scenario *scenario, const halo_summary *summary,

@@ -68,13 +68,15 @@ halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const h
     return HALO_OK;
 }
 
-void halo_run_note(halo_run *run, const halo_notes *notes) {
+void halo_run_note(halo_run *run, const halo_notes *notes) { halo_run_note_of(run, NULL, notes); }
+
+void halo_run_note_of(halo_run *run, const char *subject, const halo_notes *notes) {
     halo_notes *kept = &run->results->notes;
     for (int i = 0; i < notes->count; i++) {
         const int before = kept->count;
-        halo_note(kept, "%s", notes->text[i]);
+        halo_note(kept, "%s%s%s", subject ? subject : "", subject ? ": " : "", notes->text[i]);
         if (kept->count > before && run->options.note)
-            run->options.note(notes->text[i], run->options.user);
+            run->options.note(kept->text[before], run->options.user);
     }
 }
 

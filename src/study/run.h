@@ -19,6 +19,8 @@ halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const h
                            halo_message *message);
 /* Adds to the results' notes, and tells the user. */
 void halo_run_note(halo_run *run, const halo_notes *notes);
+/* The same, naming whom they concern unless `subject` is NULL. */
+void halo_run_note_of(halo_run *run, const char *subject, const halo_notes *notes);
 /* Adds an entry to the results. It takes the meter from where it stands to `done`. */
 halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
                               double done, halo_message *message);

@@ -2,41 +2,103 @@
 #include "study/controllers.h"
 #include "study/run.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_in_group(const char *key, const char *group) {
     return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
 }
 
+/* The controllers that fly one scenario. */
+typedef struct {
+    const halo_controller *const *controllers;
+    int count;
+} field;
+
+static bool is_read(const char *key, field entrants) {
+    for (int i = 0; i < entrants.count; i++)
+        if (is_in_group(key, entrants.controllers[i]->group))
+            return true;
+    return false;
+}
+
 /* A setting that this run would not read is a mistake. */
-static halo_status refuse_unread_settings(const halo_scenario *scenario, const halo_controller *controller,
-                                          halo_message *message) {
+static halo_status refuse_unread_settings(const halo_scenario *scenario, field entrants, halo_message *message) {
     for (int i = 0; i < scenario->setting_count; i++) {
         const char *key = scenario->settings[i];
         if (is_in_group(key, "train") || is_in_group(key, "reward"))
             return halo_refuse(message, "%s is read only by training; leave it out", key);
         const halo_classical *other;
         for (int k = 0; (other = halo_classical_at(k)); k++)
-            if (other->tasks >> scenario->task & 1 && is_in_group(key, other->group) &&
-                !is_in_group(key, controller->group))
+            if (other->tasks >> scenario->task & 1 && is_in_group(key, other->group) && !is_read(key, entrants))
                 return halo_refuse(message, "%s is read only by the controller %s, and this is %s; leave it out", key,
-                                   other->name, controller->callbacks.name);
+                                   other->name,
+                                   entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it");
     }
     return HALO_OK;
 }
 
-halo_status halo_simulate(const halo_scenario *scenario, const halo_controller *controller,
-                          const halo_run_options *options, halo_results **results, halo_message *message) {
+/* "trial" for runs/trial/controller.safetensors, and for trial.safetensors. */
+static void name_file(const char *path, char *name, size_t size) {
+    halo_path copy;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    char *slash = strrchr(copy.text, '/');
+    const bool usual = slash && strcmp(slash + 1, HALO_CONTROLLER_FILE) == 0;
+    char *end = usual ? slash : strstr(slash ? slash : copy.text, ".safetensors");
+    if (end)
+        *end = '\0';
+    slash = strrchr(copy.text, '/');
+    halo_copy_ascii(name, size, slash ? slash + 1 : copy.text);
+}
+
+/* Controllers of one name are told apart by their files or, failing that, by their places. */
+static void name_entry(halo_entry *entries, field entrants, int which) {
+    const halo_controller *own = entrants.controllers[which];
+    char *name = entries[which].controller, file[38];
+    name_file(own->file.path.text, file, sizeof file);
+    for (int i = 0; i < entrants.count; i++)
+        if (i != which && *file && strcmp(entrants.controllers[i]->callbacks.name, own->callbacks.name) == 0)
+            snprintf(name, sizeof entries->controller, "%.18s (%s)", own->callbacks.name, file);
+    for (int i = 0; i < which; i++)
+        if (strcmp(entries[i].controller, name) == 0)
+            snprintf(name, sizeof entries->controller, "%.48s #%d", own->callbacks.name, which + 1);
+}
+
+static halo_status evaluate_each(halo_run *run, field entrants, halo_message *message) {
+    run->results->compared = entrants.count > 1;
+    for (int i = 0; i < entrants.count; i++) {
+        const halo_controller *controller = entrants.controllers[i];
+        HALO_TRY(halo_run_evaluate(run, run->scenario, controller, (i + 1.0) / entrants.count, message));
+        name_entry(run->results->entries, entrants, i);
+        halo_run_note_of(run, entrants.count > 1 ? run->results->entries[i].controller : NULL, &controller->notes);
+    }
+    return HALO_OK;
+}
+
+static halo_status fly(const halo_scenario *scenario, field entrants, const halo_run_options *options,
+                       halo_results **results, halo_message *message) {
     *results = NULL;
-    if (controller->scenario && controller->scenario != scenario)
-        return halo_refuse(message, "%s was loaded for another scenario; load it for this one",
-                           controller->callbacks.name);
-    HALO_TRY(refuse_unread_settings(scenario, controller, message));
+    for (int i = 0; i < entrants.count; i++)
+        if (entrants.controllers[i]->scenario && entrants.controllers[i]->scenario != scenario)
+            return halo_refuse(message, "%s was loaded for another scenario; load it for this one",
+                               entrants.controllers[i]->callbacks.name);
+    HALO_TRY(refuse_unread_settings(scenario, entrants, message));
     halo_run run;
     halo_status status = halo_run_begin(&run, scenario, options, false, message);
-    if (status == HALO_OK) {
-        halo_run_note(&run, &controller->notes);
-        status = halo_run_evaluate(&run, scenario, controller, 1, message);
-    }
+    if (status == HALO_OK)
+        status = evaluate_each(&run, entrants, message);
     return halo_run_end(&run, status, results, message);
+}
+
+halo_status halo_simulate(const halo_scenario *scenario, const halo_controller *controller,
+                          const halo_run_options *options, halo_results **results, halo_message *message) {
+    return fly(scenario, (field){&controller, 1}, options, results, message);
+}
+
+halo_status halo_compare(const halo_scenario *scenario, const halo_controller *const *controllers, int count,
+                         const halo_run_options *options, halo_results **results, halo_message *message) {
+    *results = NULL;
+    if (count < 2 || count > HALO_MAX_COMPARED)
+        return halo_refuse(message, "a comparison takes 2 to %d controllers, not %d", HALO_MAX_COMPARED, count);
+    return fly(scenario, (field){controllers, count}, options, results, message);
 }

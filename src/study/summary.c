@@ -15,7 +15,13 @@ static void set_text(halo_cell *cell, const char *text) { snprintf(cell->value, 
 /* Rounded, but never to 0 or 100 unless it is. */
 static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(100 * share, 1), 99) : 100 * share; }
 
-static void set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
+static void set_half_width(halo_cell *cell, const halo_metric *metric, halo_estimate estimate) {
+    if (isfinite(estimate.high))
+        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s",
+                 halo_metric_format(metric, estimate.high - estimate.mean).text);
+}
+
+void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
     const halo_estimate estimate = halo_metric_estimate(entry, metric);
     const halo_metric *info = &entry->evaluation.metrics[metric];
     if (info->aggregate == HALO_SHARE) {
@@ -26,9 +32,7 @@ static void set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
         set_text(cell, halo_metric_format(info, estimate.mean).text);
         if (info->aggregate == HALO_FIRST)
             snprintf(cell->interval, sizeof cell->interval, "(first episode)");
-        else if (isfinite(estimate.high))
-            snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s",
-                     halo_metric_format(info, estimate.high - estimate.mean).text);
+        set_half_width(cell, info, estimate);
     }
     if (entry->evaluation.episodes == 1)
         *cell->interval = '\0';
@@ -41,12 +45,12 @@ static bool fails_more_than_another(const halo_entry *const *entries, int count,
     return false;
 }
 
-/* Failing early saves error and energy, so a controller that fails more often is never marked as the best. */
+/* Failing early saves error and energy, so one that mostly fails, or fails more often, is never marked as the best. */
 static bool is_best(const halo_entry *const *entries, int count, int which, int metric) {
     for (int i = 0; i < count; i++)
         if (i != which && halo_metric_compare(entries[which], entries[i], metric) <= 0)
             return false;
-    return count > 1 && !fails_more_than_another(entries, count, which);
+    return count > 1 && !halo_mostly_fails(entries[which]) && !fails_more_than_another(entries, count, which);
 }
 
 /* A row for each signal that one of the controllers has. */
@@ -63,9 +67,13 @@ static void tabulate_signals(const halo_entry *const *entries, int count, halo_t
                 continue;
             table->rows += row == table->rows;
             set_text(&table->cells[row][0], label.text);
-            set_estimate(&table->cells[row][1 + i], entries[i], metric);
+            halo_cell_set_estimate(&table->cells[row][1 + i], entries[i], metric);
         }
     }
+}
+
+static bool is_shown(const halo_metric *metric, const halo_scenario *scenario) {
+    return metric->aggregate != HALO_CONDITION && !(metric->hidden && metric->hidden(scenario));
 }
 
 static void tabulate_rivals(const halo_scenario *scenario, const halo_entry *const *entries, int count,
@@ -77,16 +85,62 @@ static void tabulate_rivals(const halo_scenario *scenario, const halo_entry *con
         set_text(&table->cells[0][1 + i], entries[i]->controller);
     for (int metric = 0; metric < task->metric_count; metric++) {
         const halo_metric *info = &task->metrics[metric];
-        if (info->aggregate == HALO_CONDITION || (info->hidden && info->hidden(scenario)))
+        if (!is_shown(info, scenario))
             continue;
         halo_cell *row = table->cells[table->rows++];
         set_text(&row[0], halo_metric_label(info).text);
         for (int i = 0; i < count; i++) {
-            set_estimate(&row[1 + i], entries[i], metric);
+            halo_cell_set_estimate(&row[1 + i], entries[i], metric);
             row[1 + i].best = is_best(entries, count, i, metric);
         }
     }
     tabulate_signals(entries, count, table);
+}
+
+static void set_difference(halo_cell *cell, const halo_metric *metric, halo_estimate difference) {
+    const char *sign = difference.mean > 0 ? "+" : "";
+    if (metric->aggregate == HALO_SHARE) {
+        snprintf(cell->value, sizeof cell->value, "%s%.3g", sign, 100 * difference.mean);
+        snprintf(cell->interval, sizeof cell->interval, "points");
+    } else {
+        snprintf(cell->value, sizeof cell->value, "%s%.60s", sign, halo_metric_format(metric, difference.mean).text);
+        set_half_width(cell, metric, difference);
+    }
+}
+
+static void tabulate_tests(const halo_scenario *scenario, const halo_entry *rival, const halo_entry *first,
+                           halo_table *table) {
+    static const char *const headings[] = {"Difference", "Change", "Paired p", "Welch's p"};
+    const halo_task *task = halo_task_of(scenario);
+    table->rows = table->label_columns = 1;
+    table->columns = 1 + HALO_COUNT(headings);
+    for (int i = 0; i < HALO_COUNT(headings); i++)
+        set_text(&table->cells[0][1 + i], headings[i]);
+    for (int metric = 0; metric < task->metric_count; metric++) {
+        const halo_metric *info = &task->metrics[metric];
+        if (!is_shown(info, scenario) || !halo_metric_is_averaged(info))
+            continue;
+        const halo_contrast contrast = halo_metric_contrast(rival, first, metric);
+        const double change = 100 * contrast.difference.mean / fabs(halo_metric_estimate(first, metric).mean);
+        halo_cell *row = table->cells[table->rows++];
+        set_text(&row[0], halo_metric_label(info).text);
+        set_difference(&row[1], info, contrast.difference);
+        snprintf(row[2].value, sizeof row[2].value, isfinite(change) && info->aggregate == HALO_MEAN ? "%+.1f%%" : "-",
+                 change);
+        set_text(&row[3], halo_format_p(contrast.paired_p).text);
+        set_text(&row[4], halo_format_p(contrast.welch_p).text);
+    }
+}
+
+static void summarise_comparison(const halo_results *results, const halo_scenario *scenario, halo_summary *summary) {
+    snprintf(summary->title, sizeof summary->title, "%d controllers on %s", results->entry_count, scenario->name);
+    const halo_entry *first = results->entries;
+    for (int i = 1; i < results->entry_count && first->evaluation.episodes > 1; i++) {
+        halo_test_table *tests = &summary->tests[summary->test_count++];
+        snprintf(tests->title, sizeof tests->title, "%.63s against %.63s", results->entries[i].controller,
+                 first->controller);
+        tabulate_tests(scenario, &results->entries[i], first, &tests->table);
+    }
 }
 
 static void tabulate_stages(const halo_results *results, halo_table *table) {
@@ -100,13 +154,13 @@ static void tabulate_stages(const halo_results *results, halo_table *table) {
     int count = 0;
     for (int i = 1; i < results->entry_count; i++) {
         const halo_entry *entry = &results->entries[i];
-        if (strcmp(entry->scenario, results->entries[0].scenario) == 0)
+        if (!entry->earlier_stage)
             continue;
         halo_cell *row = table->cells[++count];
         set_text(&row[0], entry->scenario);
         set_text(&row[1], entry->controller);
         for (int k = 0; k < HALO_COUNT(shown); k++)
-            set_estimate(&row[2 + k], entry, shown[k]);
+            halo_cell_set_estimate(&row[2 + k], entry, shown[k]);
     }
     table->rows = count ? count + 1 : 0;
 }
@@ -117,6 +171,8 @@ void halo_summarise(const halo_results *results, const halo_scenario *scenario, 
     snprintf(summary->title, sizeof summary->title, "%s on %s", entries[0]->controller, scenario->name);
     halo_verdict_reach(results, scenario, &summary->verdict);
     tabulate_rivals(scenario, entries, count, &summary->rivals);
+    if (results->compared)
+        summarise_comparison(results, scenario, summary);
     if (scenario->task == HALO_TASK_TRACK)
         tabulate_stages(results, &summary->stages);
 }
@@ -126,6 +182,10 @@ void halo_summary_write_text(const halo_summary *summary, halo_text *text) {
         halo_text_printf(text, "%s\n", summary->verdict.findings[i].text);
     halo_text_add(text, "\n");
     halo_table_write_text(&summary->rivals, text);
+    for (int i = 0; i < summary->test_count; i++) {
+        halo_text_printf(text, "\n%s:\n", summary->tests[i].title);
+        halo_table_write_text(&summary->tests[i].table, text);
+    }
     if (summary->stages.rows) {
         halo_text_add(text, "\nEarlier stages of training:\n");
         halo_table_write_text(&summary->stages, text);

@@ -62,7 +62,7 @@ static void judge_speed(const halo_entry *subject, const halo_scenario *scenario
 }
 
 /* Reaching the goal comes first: an episode that ends early has had less time to gather error. */
-static void judge_rival(const halo_entry *subject, const halo_entry *rival, halo_verdict *verdict) {
+static void judge_rival(const halo_entry *subject, const halo_entry *rival, bool compared, halo_verdict *verdict) {
     const int goals = halo_metric_compare(rival, subject, HALO_METRIC_GOAL);
     const int error = halo_metric_compare(rival, subject, HALO_METRIC_MEAN_ERROR);
     const char *standing = error > 0 ? "did better" : error < 0 ? "did worse" : "showed no clear difference";
@@ -70,10 +70,12 @@ static void judge_rival(const halo_entry *subject, const halo_entry *rival, halo
         standing = error < 0 ? "failed less often but strayed further" : "did better";
     else if (goals < 0)
         standing = error > 0 ? "failed more often, though it kept closer until then" : "did worse";
+    else if (error != 0 && halo_mostly_fails(error > 0 ? rival : subject))
+        standing = error > 0 ? "kept closer, but failed most episodes" : "strayed further, but failed no more often";
     halo_text text = {0};
     halo_text_printf(&text, "%s %s: it ", rival->controller, standing);
     add_score(&text, rival);
-    halo_verdict_add(verdict, &text, goals ? goals > 0 : error > 0);
+    halo_verdict_add(verdict, &text, !compared && halo_overall_compare(rival, subject) > 0);
 }
 
 static void judge_residual(const halo_results *results, halo_verdict *verdict) {
@@ -97,6 +99,6 @@ void halo_track_judge(const halo_results *results, const halo_scenario *scenario
     judge_failures(entries[0], &scenario->limits, verdict);
     judge_speed(entries[0], scenario, verdict);
     for (int i = 1; i < count; i++)
-        judge_rival(entries[0], entries[i], verdict);
+        judge_rival(entries[0], entries[i], results->compared, verdict);
     judge_residual(results, verdict);
 }

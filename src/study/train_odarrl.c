@@ -24,6 +24,8 @@ static halo_status evaluate_trial(halo_run *run, const trial *t, double done, ha
     if (run->results->entry_count == 0)
         halo_run_note(run, &controller->notes);
     const halo_status status = halo_run_evaluate(run, &scenario, controller, done, message);
+    run->results->entries[run->results->entry_count - 1].earlier_stage =
+        t->stage < (halo_scenario_has_obstacles(run->scenario) ? HALO_STAGE_OBSTACLES : HALO_STAGE_CURRENTS);
     halo_controller_free(controller);
     return status;
 }

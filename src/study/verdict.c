@@ -39,17 +39,15 @@ static void judge_failures(const halo_entry *subject, halo_verdict *verdict) {
     halo_verdict_add(verdict, &text, true);
 }
 
-static void judge_rival(const halo_entry *subject, const halo_entry *rival, halo_verdict *verdict) {
-    int gain = halo_success_compare(rival, subject);
-    if (gain == 0)
-        gain = halo_metric_compare(rival, subject, subject->evaluation.task->headline);
+static void judge_rival(const halo_entry *subject, const halo_entry *rival, bool compared, halo_verdict *verdict) {
+    const int gain = halo_overall_compare(rival, subject);
     halo_text text = {0};
     halo_text_printf(&text, "%s %s: it ", rival->controller,
                      gain > 0   ? "did better"
                      : gain < 0 ? "did worse"
                                 : "showed no clear difference");
     add_score(&text, rival);
-    halo_verdict_add(verdict, &text, gain > 0);
+    halo_verdict_add(verdict, &text, gain > 0 && !compared);
 }
 
 void halo_verdict_by_headline(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict) {
@@ -62,10 +60,33 @@ void halo_verdict_by_headline(const halo_results *results, const halo_scenario *
     halo_verdict_add(verdict, &text, halo_success_count(entries[0]) < entries[0]->evaluation.episodes);
     judge_failures(entries[0], verdict);
     for (int i = 1; i < count; i++)
-        judge_rival(entries[0], entries[i], verdict);
+        judge_rival(entries[0], entries[i], results->compared, verdict);
+}
+
+static bool beats_all(const halo_results *results, int which) {
+    for (int i = 0; i < results->entry_count; i++)
+        if (i != which && halo_overall_compare(&results->entries[which], &results->entries[i]) <= 0)
+            return false;
+    return true;
+}
+
+static void name_winner(const halo_results *results, halo_verdict *verdict) {
+    int winner = 0;
+    while (winner < results->entry_count && !beats_all(results, winner))
+        winner++;
+    halo_text text = {0};
+    if (winner == results->entry_count)
+        halo_text_add(&text, "No controller clearly did best.");
+    else
+        halo_text_printf(&text, "%s did best%s.", results->entries[winner].controller,
+                         results->entries[0].evaluation.episodes == 1 ? ", in a single episode"
+                                                                      : ", by more than chance would explain");
+    halo_verdict_add(verdict, &text, false);
 }
 
 void halo_verdict_reach(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict) {
     verdict->count = 0;
+    if (results->compared)
+        name_winner(results, verdict);
     halo_presentation_of(scenario)->judge(results, scenario, verdict);
 }

@@ -19,8 +19,8 @@ TEST(mean_intervals_match_scipy) {
                  {50, 1.5501255, 2.3698745}, {1000, 1.9131756, 2.0888244}};
     for (int i = 0; i < HALO_COUNT(cases); i++) {
         const halo_estimate estimate = estimate_of_squares_modulo_seven(cases[i].count, 0);
-        assert_near(estimate.low, cases[i].low, 3e-5);
-        assert_near(estimate.high, cases[i].high, 3e-5);
+        assert_near(estimate.low, cases[i].low, 1e-7);
+        assert_near(estimate.high, cases[i].high, 1e-7);
     }
 }
 
@@ -51,12 +51,78 @@ TEST(share_intervals_match_scipy) {
     }
 }
 
+/* 2 * scipy.stats.t.sf(t, degrees) */
+TEST(student_tails_match_scipy) {
+    static const struct {
+        double t, degrees, p;
+    } cases[] = {
+        {0, 3, 1.000000000000e+00},       {0.3, 1, 8.144528418445e-01},      {1.5, 2.5, 2.478364530863e-01},
+        {2, 49, 5.105914825742e-02},      {12, 7.3, 4.555785229571e-06},     {40, 99, 6.385085160287e-63},
+        {0.0001, 10, 9.999221783233e-01}, {2.5, 999999, 1.241948950232e-02}, {100000000.0, 1, 6.366197723676e-09}};
+    for (int i = 0; i < HALO_COUNT(cases); i++) {
+        assert_near(halo_student_tails(cases[i].t, cases[i].degrees) / cases[i].p, 1, 1e-8);
+        assert_near(halo_student_tails(-cases[i].t, cases[i].degrees) / cases[i].p, 1, 1e-8);
+    }
+}
+
+/* ttest_ind(x(n), y(m), equal_var=False) and ttest_rel(x(n), y(n)), with x(n) = arange(n)**2 % 7 and
+ * y(m) = shift + (arange(m)**3 % 5) / 2 */
+TEST(t_tests_match_scipy) {
+    static const struct {
+        int n, m;
+        double shift, welch, paired;
+    } cases[] = {{2, 2, 1, 3.498855927709e-01, 2.048327646991e-01},
+                 {4, 9, 0, 3.936477858191e-01, 1.611618472135e-01},
+                 {50, 50, 0.5, 4.701124366706e-02, 4.536463240795e-02},
+                 {20, 3, 9, 5.606591420648e-05, 1.485726984450e-15},
+                 {1000, 400, 0, 3.780186633868e-62, 2.415961175495e-75}};
+    for (int i = 0; i < HALO_COUNT(cases); i++) {
+        halo_tally x = {0}, y = {0}, differences = {0};
+        for (int k = 0; k < cases[i].m; k++)
+            halo_tally_add(&y, cases[i].shift + k * k * k % 5 / 2.0);
+        for (int k = 0; k < cases[i].n; k++) {
+            halo_tally_add(&x, k * k % 7);
+            halo_tally_add(&differences, k * k % 7 - (cases[i].shift + k * k * k % 5 / 2.0));
+        }
+        assert_near(halo_test_welch(&x, &y) / cases[i].welch, 1, 1e-9);
+        assert_near(halo_test_paired(&differences) / cases[i].paired, 1, 1e-9);
+    }
+}
+
+/* scipy.stats.binomtest(wins, wins + losses).pvalue */
+TEST(the_exact_test_matches_scipy) {
+    static const struct {
+        int wins, losses;
+        double p;
+    } cases[] = {{1, 0, 1.000000000000e+00},     {5, 0, 6.250000000000e-02},  {0, 6, 3.125000000000e-02},
+                 {3, 4, 1.000000000000e+00},     {12, 3, 3.515625000000e-02}, {40, 0, 1.818989403546e-12},
+                 {480, 520, 2.174482932041e-01}, {7, 7, 1.000000000000e+00}};
+    for (int i = 0; i < HALO_COUNT(cases); i++)
+        assert_near(halo_test_discordant(cases[i].wins, cases[i].losses) / cases[i].p, 1, 1e-9);
+    assert_near(halo_test_discordant(0, 0), 1, 0);
+}
+
+TEST(samples_that_are_single_or_constant_are_handled) {
+    const halo_tally single = {1, 3, 0}, zeros = {5, 0, 0}, twos = {5, 2, 0}, varied = {5, 1, 10}, gap = {5, NAN, NAN};
+    assert_true(isnan(halo_test_paired(&single)) && isnan(halo_test_welch(&single, &varied)));
+    assert_true(isnan(halo_test_paired(&gap)) && isnan(halo_test_welch(&gap, &varied)));
+    assert_near(halo_test_paired(&zeros), 1, 0);
+    assert_near(halo_test_paired(&twos), 0, 0);
+    assert_near(halo_test_welch(&twos, &twos), 1, 0);
+    assert_near(halo_test_welch(&twos, &zeros), 0, 0);
+    assert_near(halo_test_welch(&varied, &twos), 0.230199641080, 1e-10); /* ttest_1samp([-1, 0, 1, 2, 3], 2) */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mean_intervals_match_scipy),
         cmocka_unit_test(a_large_offset_does_not_swamp_the_spread),
         cmocka_unit_test(one_value_has_no_interval),
         cmocka_unit_test(share_intervals_match_scipy),
+        cmocka_unit_test(student_tails_match_scipy),
+        cmocka_unit_test(t_tests_match_scipy),
+        cmocka_unit_test(the_exact_test_matches_scipy),
+        cmocka_unit_test(samples_that_are_single_or_constant_are_handled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "check.h"
 #include "sim/track.h"
-#include "study/verdict.h"
+#include "study/summary.h"
 
 #include <stdio.h>
 
@@ -29,6 +29,7 @@ static halo_evaluation *add_entry(const char *controller, const char *conditions
     halo_entry *entry = &results.entries[results.entry_count++];
     snprintf(entry->controller, sizeof entry->controller, "%s", controller);
     snprintf(entry->scenario, sizeof entry->scenario, "%s", conditions);
+    entry->earlier_stage = strcmp(conditions, "track") != 0;
     halo_evaluation *own = &entry->evaluation;
     *own = (halo_evaluation){&halo_track_task,        EPISODES,      HALO_TRACK_METRICS,
                              halo_track_task.metrics, scores[index], .endings = endings[index]};
@@ -90,12 +91,46 @@ TEST(the_residual_is_judged_against_its_base) {
     assert_finding(1, "raised its base policy's mean error by 100%", true);
 }
 
+static int count_bold(int column) {
+    static halo_summary summary;
+    memset(&summary, 0, sizeof summary);
+    halo_summarise(&results, &scenario, &summary);
+    int count = 0;
+    for (int row = 1; row < summary.rivals.rows; row++)
+        count += summary.rivals.cells[row][column].best;
+    return count;
+}
+
+TEST(a_controller_that_mostly_fails_wins_nothing) {
+    results.compared = true;
+    halo_evaluation *far = add_entry("far", "track", 0.2, 1), *close = add_entry("close", "track", 0.1, 1);
+    assert_int_equal(count_bold(2), 1);
+    assert_finding(0, "close did best", false);
+    for (int i = 0; i < EPISODES - 2; i++) {
+        end_as(far, i, HALO_END_COLLISION);
+        end_as(close, i, HALO_END_COLLISION);
+    }
+    assert_int_equal(count_bold(2), 0);
+    assert_finding(0, "No controller clearly did best.", false);
+    assert_finding(3, "close kept closer, but failed most episodes", false);
+}
+
+TEST(a_stage_of_the_same_name_is_no_rival) {
+    add_entry("mine", "track", 0.1, 1);
+    add_entry("clone", "track", 0.095, 1);
+    results.entries[1].earlier_stage = true;
+    assert_finding(0, "mine reached", false);
+    assert_int_equal(verdict.count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_clean_run_has_only_a_headline, forget_entries),
         cmocka_unit_test_setup(failures_and_slowness_are_named, forget_entries),
         cmocka_unit_test_setup(rivals_are_judged_on_paired_episodes, forget_entries),
         cmocka_unit_test_setup(the_residual_is_judged_against_its_base, forget_entries),
+        cmocka_unit_test_setup(a_controller_that_mostly_fails_wins_nothing, forget_entries),
+        cmocka_unit_test_setup(a_stage_of_the_same_name_is_no_rival, forget_entries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
