@@ -5,6 +5,7 @@
 #include "sim/lqr_keys.h"
 #include "sim/plant_keys.h"
 #include "sim/task.h"
+#include "sim/timed_keys.h"
 #include "sim/training_keys.h"
 
 #include <limits.h>
@@ -132,6 +133,7 @@ static const char *const precisions[] = {[HALO_FLOAT32] = "float32", [HALO_FLOAT
 #define GROUP(member, keys) HALO_KEY_AS(GROUP, halo_scenario, member), .members = (keys)
 #define FOLDED(member, keys) GROUP(member, keys), .folded = true
 #define TRACK .tasks = HALO_FOR(TRACK)
+#define TIMED .tasks = HALO_FOR(TIMED)
 #define THRUSTERS .tasks = HALO_THRUSTER_TASKS
 #define GLIDER .tasks = HALO_FOR(GLIDER)
 
@@ -169,6 +171,11 @@ const halo_key halo_scenario_keys[] = {
      .help = "Multiplies added mass, drawn for each axis"},
     {HALO_KEY_AS(RANGE, halo_scenario, drag_scale), THRUSTERS, HALO_WITHIN(0.1, 10), .fallback = "1",
      .help = "Multiplies drag, drawn for each axis"},
+    {HALO_KEY(halo_scenario, duration), TIMED, .unit = "s", HALO_ABOVE(0, 1e5), .help = "Of an episode"},
+    {HALO_KEY(halo_scenario, start), TIMED, .unit = "m or rad", HALO_WITHIN(-1e8, 1e8), .fallback = "[0, 0, 0, 0]",
+     .help = "Where the vehicle starts, at rest: x, y, z, yaw"},
+    {HALO_KEY_ITEMS(halo_scenario, reference, piece_count, HALO_MAX_PIECES), TIMED, .allocated = true,
+     .members = halo_piece_keys, .help = "Where it should be, in pieces that follow one another"},
     {HALO_KEY_ITEMS(halo_scenario, parameters, parameter_count, HALO_MAX_PARAMETERS), THRUSTERS, .allocated = true,
      .members = halo_parameter_keys, .fallback = "[]", .help = "Named numbers for expressions"},
     {HALO_KEY_ITEMS(halo_scenario, disturbances, disturbance_count, HALO_MAX_DISTURBANCES), THRUSTERS,
@@ -180,6 +187,7 @@ const halo_key halo_scenario_keys[] = {
     {GROUP(limits, limit_keys), TRACK, .help = "Passing one ends the episode"},
     {GROUP(glide, halo_glide_keys), GLIDER, .help = "The reference: a saw-tooth in depth, from rest on the surface"},
     {GROUP(conditions, halo_glider_condition_keys), GLIDER, .help = "What the glider meets"},
+    {GROUP(score, halo_score_keys), TIMED, .help = "How an episode is judged"},
     {FOLDED(fault, halo_fault_keys), THRUSTERS, .help = "A thruster that fails; controllers are not told which"},
     {FOLDED(actuators, halo_actuator_keys), THRUSTERS, .help = "Between a controller and the thrusters"},
     {FOLDED(sensors, halo_sensor_keys), .help = "What a controller is shown; exact by default"},

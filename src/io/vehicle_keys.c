@@ -18,6 +18,8 @@ static const halo_key thruster_keys[] = {
      .help = "Electrical power over thrust^1.5; the default is a T200's at 16 V"},
     {HALO_KEY(halo_thruster, reverse_power), .unit = "W/N^1.5", HALO_WITHIN(0, 1000), .fallback = "1.35",
      .help = "The same in reverse"},
+    {HALO_KEY(halo_thruster, moment), .fallback = "false",
+     .help = "It gives a pure moment about its direction, in N m, in place of a force"},
     {0},
 };
 

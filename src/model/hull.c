@@ -72,7 +72,8 @@ static double top_rate(const halo_frame *frame, const halo_hull *hull, int axis)
         load += fabs(frame->allocation[t][axis]) * fmax(thruster->forward, thruster->reverse);
     }
     const double linear = hull->drag_diagonal[axis] + hull->mass_diagonal[axis] / 5;
-    return 2 * load / (linear + sqrt(linear * linear + 4 * hull->quadratic_drag[axis] * load));
+    const double top = 2 * load / (linear + sqrt(linear * linear + 4 * hull->quadratic_drag[axis] * load));
+    return axis < 3 ? fmin(top, 20) : top; /* m/s: no vehicle is flown faster, however strong its thrusters */
 }
 
 /* An estimate of the largest eigenvalue, 1/s, at full thrust: of drag, of turning, and of the swing that the righting
@@ -97,8 +98,10 @@ void halo_frame_init(halo_frame *frame, const halo_vehicle *vehicle, double step
     *frame = (halo_frame){.vehicle = vehicle};
     for (int t = 0; t < vehicle->thruster_count; t++) {
         const vec3 direction = splat3(vehicle->thrusters[t].direction);
-        get_lane3(direction, 0, frame->allocation[t]);
-        get_lane3(cross(splat3(vehicle->thrusters[t].position), direction), 0, frame->allocation[t] + 3);
+        const bool moment = vehicle->thrusters[t].moment;
+        get_lane3(moment ? (vec3){0} : direction, 0, frame->allocation[t]);
+        get_lane3(moment ? direction : cross(splat3(vehicle->thrusters[t].position), direction), 0,
+                  frame->allocation[t] + 3);
     }
     halo_hull hull;
     halo_hull_init(&hull, vehicle, vehicle->water_density, 1);

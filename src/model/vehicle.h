@@ -18,6 +18,7 @@ typedef struct {
     double dead_band, linear_share;      /* see thrust_of() */
     double lag;                          /* time constant, s; may be 0 */
     double forward_power, reverse_power; /* electrical power over |thrust|^1.5, W/N^1.5 */
+    bool moment;                         /* it gives a moment about `direction`, in N m, and no force */
 } halo_thruster;
 
 typedef struct {

@@ -46,6 +46,11 @@ void halo_conditions_frame(const halo_scenario *scenario, halo_frame *frame);
 void halo_conditions_hull(const halo_scenario *scenario, const halo_conditions *conditions, halo_hull *hull);
 #endif
 
+/* The failing thruster as users count it; NaN for none. */
+static inline double halo_fault_number(const halo_conditions *conditions) {
+    return conditions->fault_thruster < 0 ? NAN : conditions->fault_thruster + 1.0;
+}
+
 /* Steps by which commands are late. */
 static inline int halo_delay_steps(const halo_scenario *scenario) {
     return (int)lround(scenario->actuators.delay / scenario->step);

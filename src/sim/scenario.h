@@ -18,6 +18,7 @@
 #include "sim/glider_keys.h"
 #include "sim/learner_settings.h"
 #include "sim/plant_settings.h"
+#include "sim/timed_settings.h"
 #include "sim/training_settings.h"
 
 #include <stdio.h>
@@ -59,12 +60,12 @@ typedef struct {
     double time; /* 0 for 2 x length / speed + dwells + 30 s */
 } halo_limits;
 
-typedef enum { HALO_TASK_TRACK, HALO_TASK_GLIDER, HALO_TASK_COUNT } halo_task_id;
+typedef enum { HALO_TASK_TRACK, HALO_TASK_GLIDER, HALO_TASK_TIMED, HALO_TASK_COUNT } halo_task_id;
 
 /* Sets of tasks, for keys and controllers that fit only some. */
 #define HALO_FOR(task) (1U << HALO_TASK_##task)
 #define HALO_ROUTE_TASKS (HALO_FOR(TRACK))
-#define HALO_THRUSTER_TASKS (HALO_FOR(TRACK))
+#define HALO_THRUSTER_TASKS (HALO_FOR(TRACK) | HALO_FOR(TIMED))
 
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
 
@@ -87,6 +88,10 @@ struct halo_scenario {
     halo_current_settings current;
     halo_obstacle_settings obstacles;
     halo_limits limits;
+    double duration, start[HALO_TIMED_AXES];
+    int piece_count;
+    halo_reference_piece *reference;
+    halo_score_settings score;
     halo_reward_settings reward;
     halo_train_settings train;
     halo_pid_settings pid;
@@ -107,9 +112,10 @@ struct halo_scenario {
     char culprit[64];      /* the path of the key that it refused */
     int culprit_character; /* in an expression, from 1 */
     bool disturbances_use_angles;
-    double cruise;    /* `speed`, or less where the vehicle cannot hold that */
-    halo_route drawn; /* the user's route, planned; no samples if routes are random */
-    halo_notes notes; /* what the user should know about what was assumed or changed */
+    const halo_timed_point *timetable; /* NULL if each episode has its own */
+    double cruise;                     /* `speed`, or less where the vehicle cannot hold that */
+    halo_route drawn;                  /* the user's route, planned; no samples if routes are random */
+    halo_notes notes;                  /* what the user should know about what was assumed or changed */
 
     int setting_count;
     char **settings; /* the key paths that halo_scenario_changes set */

@@ -165,7 +165,7 @@ static void finish_score(halo_flight *flight, int i) {
     get_lane3(scale3(episode->conditions.current_speed, splat3(episode->conditions.current_direction)), 0,
               score + HALO_METRIC_CURRENT);
     score[HALO_METRIC_MASS_SCALE] = episode->conditions.mass_scale;
-    score[HALO_METRIC_FAULT] = episode->conditions.fault_thruster < 0 ? NAN : episode->conditions.fault_thruster + 1;
+    score[HALO_METRIC_FAULT] = halo_fault_number(&episode->conditions);
 }
 
 static void step(halo_flight *flight) {
