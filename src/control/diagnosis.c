@@ -22,6 +22,8 @@ static const double THRUST_SCATTER = 0.1, THRUST_FLOOR = 5e-4;
 static const double LEAST_LOSS = 0.05;
 /* By how much a fault's score must beat that of every other thruster's, and a stuck thruster's that of a weak one. */
 static const double LEAD = 9;
+/* The noise of a sample that has been seen before, and so says nothing. */
+static const double STALE = 1e6;
 
 /* What one decision's interval is predicted from. */
 typedef struct {
@@ -50,15 +52,17 @@ static void start(const halo_diagnostician *diagnostician, const halo_motion *mo
 }
 
 /* By Simpson's rule, as each throttle follows its command through its lag. */
-static void mean_thrusts(const halo_plant *plant, const double *commands, double *throttle, double *thrust) {
+static void mean_thrusts(const halo_plant *plant, double limit, const double *commands, double *throttle,
+                         double *thrust) {
     const halo_frame *frame = &plant->frame;
     for (int t = 0; t < frame->vehicle->thruster_count; t++) {
         static const double weight[3] = {1. / 6, 4. / 6, 1. / 6};
+        const double command = clamp(commands[t], -limit, limit);
         thrust[t] = 0;
         for (int substep = 0; substep < frame->substeps; substep++)
             for (int moment = 0; moment < 3; moment++) {
                 if (moment > 0 || frame->lag_decay[t] == 0)
-                    throttle[t] = commands[t] + frame->lag_decay[t] * (throttle[t] - commands[t]);
+                    throttle[t] = command + frame->lag_decay[t] * (throttle[t] - command);
                 thrust[t] += weight[moment] / frame->substeps * thrust_of(&frame->vehicle->thrusters[t], throttle[t]);
             }
     }
@@ -254,10 +258,10 @@ static void allow_for(const halo_suspicion *suspicion, double sign, double state
             state[i] += sign * suspicion->size[part] * suspicion->trace[part][i];
 }
 
-static interval interval_of(const halo_plant *plant, const double *commands, halo_diagnosis *diagnosis) {
+static interval interval_of(const halo_plant *plant, double limit, const double *commands, halo_diagnosis *diagnosis) {
     const halo_blame *blame = &diagnosis->blame;
     interval over = {.plant = plant, .attitude = diagnosis->attitude};
-    mean_thrusts(plant, commands, diagnosis->throttle, over.thrust);
+    mean_thrusts(plant, limit, commands, diagnosis->throttle, over.thrust);
     for (int t = 0; t < plant->allocator.count; t++) {
         const bool blamed = blame->found && blame->thruster == t;
         const double thrust = blamed ? blame->efficiency * over.thrust[t] + blame->thrust : over.thrust[t];
@@ -269,7 +273,7 @@ static interval interval_of(const halo_plant *plant, const double *commands, hal
 
 /* The stored estimate assumes no fault, so that all suspicions are weighed alike. The model is nonlinear, though, so it
  * is run from the best estimate, which allows for the fault found so far; that allowance is then taken out again. */
-static bool filter(const halo_diagnostician *diagnostician, const interval *over, vec6 nu, halo_diagnosis *diagnosis) {
+static bool filter(const double noise[6], const interval *over, vec6 nu, halo_diagnosis *diagnosis) {
     const halo_blame *blame = &diagnosis->blame;
     const halo_vehicle *vehicle = over->plant->frame.vehicle;
     halo_suspicion believed = {0};
@@ -280,7 +284,7 @@ static bool filter(const halo_diagnostician *diagnostician, const interval *over
     allow_for(&believed, 1, state);
     linearise(over, state, &step);
     widen(over, &step, diagnosis->covariance);
-    if (!narrow(diagnostician->noise, diagnosis->covariance, &step))
+    if (!narrow(noise, diagnosis->covariance, &step))
         return false;
     vec6 innovation, signs[2];
     for (int i = 0; i < 6; i++)
@@ -308,8 +312,13 @@ void halo_diagnose(const halo_diagnostician *diagnostician, const halo_plant *pl
                    const halo_measurement *measurement, const double *commands, halo_diagnosis *diagnosis) {
     const halo_motion motion = halo_measured_motion(measurement);
     if (diagnosis->started) {
-        const interval over = interval_of(plant, commands, diagnosis);
-        if (filter(diagnostician, &over, motion.nu, diagnosis))
+        const interval over = interval_of(plant, diagnostician->limit, commands, diagnosis);
+        double noise[6];
+        for (int i = 0; i < 6; i++)
+            noise[i] = measurement->fresh[i < 3 ? HALO_SENSOR_VELOCITY : HALO_SENSOR_TURN_RATE]
+                           ? diagnostician->noise[i]
+                           : STALE;
+        if (filter(noise, &over, motion.nu, diagnosis))
             judge(diagnostician, plant->allocator.count, measurement->time, diagnosis);
         else
             *diagnosis = (halo_diagnosis){0};

@@ -13,6 +13,7 @@ enum { HALO_DIAGNOSIS_STATES = 6 + 3 + 1 + 6 + 6 };
 
 typedef struct {
     double noise[6];     /* standard deviation of each measured velocity */
+    double limit;        /* to which commands are clipped */
     double significance; /* standard errors by which a fault must stand out */
 } halo_diagnostician;
 

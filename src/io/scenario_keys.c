@@ -134,6 +134,8 @@ static const char *const precisions[] = {[HALO_FLOAT32] = "float32", [HALO_FLOAT
 #define FOLDED(member, keys) GROUP(member, keys), .folded = true
 #define TRACK .tasks = HALO_FOR(TRACK)
 #define TIMED .tasks = HALO_FOR(TIMED)
+#define LINE .tasks = HALO_FOR(LINE)
+#define ROUTES .tasks = HALO_ROUTE_TASKS
 #define THRUSTERS .tasks = HALO_THRUSTER_TASKS
 #define GLIDER .tasks = HALO_FOR(GLIDER)
 
@@ -188,14 +190,17 @@ const halo_key halo_scenario_keys[] = {
     {GROUP(glide, halo_glide_keys), GLIDER, .help = "The reference: a saw-tooth in depth, from rest on the surface"},
     {GROUP(conditions, halo_glider_condition_keys), GLIDER, .help = "What the glider meets"},
     {GROUP(score, halo_score_keys), TIMED, .help = "How an episode is judged"},
+    {GROUP(line, halo_line_keys), LINE, .help = "The straight run due north, and how it is scored"},
     {FOLDED(fault, halo_fault_keys), THRUSTERS, .help = "A thruster that fails; controllers are not told which"},
     {FOLDED(actuators, halo_actuator_keys), THRUSTERS, .help = "Between a controller and the thrusters"},
     {FOLDED(sensors, halo_sensor_keys), .help = "What a controller is shown; exact by default"},
-    {FOLDED(pid, halo_pid_keys), TRACK, .help = "The controller pid"},
-    {FOLDED(mpc, halo_mpc_keys), TRACK, .help = "The controller mpc"},
-    {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), TRACK, .fallback = halo_mpc_nominal_defaults,
+    {FOLDED(pid, halo_pid_keys), ROUTES, .help = "The controller pid"},
+    {FOLDED(mpc, halo_mpc_keys), ROUTES, .help = "The controller mpc"},
+    {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), ROUTES, .fallback = halo_mpc_nominal_defaults,
      .help = "The controller mpc-nominal, which training imitates"},
     {FOLDED(lqr, halo_lqr_keys), TRACK, .help = "The controllers lqr, lqr-mit, lqi, lqr-estimate and lqr-sac"},
+    {FOLDED(lqr, halo_lqr_keys), LINE, .fallback = halo_lqr_paper_defaults,
+     .help = "The controllers lqr, lqr-mit, lqi, lqr-estimate and lqr-sac"},
     {FOLDED(ladrc, halo_ladrc_keys), TRACK, .fallback = halo_ladrc_route_defaults, .help = "The controller ladrc"},
     {FOLDED(ekf_pd, halo_ekf_pd_keys), GLIDER, .help = "The controller ekf-pd"},
     {FOLDED(controller, halo_sliding_mode_keys), GLIDER, .help = "The controllers rlsmc and sd-rlsmc"},

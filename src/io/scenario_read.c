@@ -5,6 +5,7 @@
 #include "io/route_file.h"
 #include "io/scenario_file.h"
 #include "io/vehicle_check.h"
+#include "sim/line.h"
 #include "sim/task.h"
 
 #include <math.h>
@@ -100,6 +101,8 @@ static halo_status complete(halo_scenario *scenario, const halo_node *tree, halo
         return complete_glider(scenario, tree, message);
     if (HALO_THRUSTER_TASKS >> scenario->task & 1)
         HALO_TRY(halo_vehicle_complete(&scenario->vehicle, halo_node_find(tree, "vehicle"), scenario->step, message));
+    if (scenario->task == HALO_TASK_LINE)
+        halo_line_choose_thrusters(scenario);
     if (scenario->task == HALO_TASK_TRACK) {
         HALO_TRY(complete_route(scenario, tree, message));
         HALO_TRY(complete_obstacles(&scenario->obstacles, tree, message));

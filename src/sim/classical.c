@@ -77,10 +77,10 @@ static halo_status build_mpc_nominal(const halo_scenario *scenario, halo_arena *
 }
 
 static const halo_classical controllers[] = {
-    {"pid", "Line-of-sight guidance over PID loops; does not avoid obstacles", "pid", build_pid, HALO_FOR(TRACK)},
-    {"mpc", "Nonlinear MPC with a disturbance observer and obstacle avoidance", "mpc", build_mpc, HALO_FOR(TRACK)},
+    {"pid", "Line-of-sight guidance over PID loops; does not avoid obstacles", "pid", build_pid, HALO_ROUTE_TASKS},
+    {"mpc", "Nonlinear MPC with a disturbance observer and obstacle avoidance", "mpc", build_mpc, HALO_ROUTE_TASKS},
     {"mpc-nominal", "Nonlinear MPC tuned for calm water and low effort; the expert that training clones", "mpc_nominal",
-     build_mpc_nominal, HALO_FOR(TRACK)},
+     build_mpc_nominal, HALO_ROUTE_TASKS},
     {"lqr", "Linear-quadratic regulator of each thruster; does not adapt", "lqr", halo_build_lqr, HALO_ROUTE_TASKS},
     {"lqr-mit", "LQR whose weights on sway and yaw grow by the MIT rule once a fault is detected", "lqr",
      halo_build_lqr_mit, HALO_ROUTE_TASKS},

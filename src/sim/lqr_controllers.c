@@ -115,12 +115,29 @@ static void publish_diagnosis(const void *context, const void *state, double *va
     values[3] = blame->found ? blame->time : NAN;
 }
 
+static halo_diagnostician diagnostician_of(const halo_scenario *scenario) {
+    halo_diagnostician diagnostician = {.limit = scenario->actuators.limit, .significance = scenario->lqr.significance};
+    for (int i = 0; i < 6; i++)
+        diagnostician.noise[i] = i < 3 ? scenario->sensors.velocity.noise : scenario->sensors.turn_rate.noise;
+    return diagnostician;
+}
+
+/* The diagnosis is told how its thrusters respond. It takes a delay as so much more lag. */
+static void tell_lag(const halo_scenario *scenario, halo_plant *plant) {
+    const halo_actuator_settings *actuators = &scenario->actuators;
+    halo_vehicle vehicle = scenario->vehicle;
+    for (halo_thruster *thruster = vehicle.thrusters; thruster < vehicle.thrusters + vehicle.thruster_count; thruster++)
+        thruster->lag = (isnan(actuators->lag) ? thruster->lag : actuators->lag) + actuators->delay;
+    halo_frame_init(&plant->frame, &vehicle, plant->period);
+    plant->frame.vehicle = &scenario->vehicle;
+}
+
 halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *memory,
                                     halo_controller_callbacks *callbacks, halo_message *message) {
     halo_lqr_estimate *controller = HALO_TAKE(memory, halo_lqr_estimate, 1);
     if (!controller)
         return halo_out_of_memory(message);
-    controller->diagnostician.significance = scenario->lqr.significance;
+    controller->diagnostician = diagnostician_of(scenario);
     *callbacks = (halo_controller_callbacks){.name = "lqr-estimate",
                                              .context = controller,
                                              .steps_per_decision = scenario->lqr.steps_per_decision,
@@ -129,7 +146,9 @@ halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *m
                                              .signal_count = HALO_COUNT(diagnosis_signals),
                                              .signals = diagnosis_signals,
                                              .publish = publish_diagnosis};
-    return design(scenario, false, &controller->lqr, message);
+    HALO_TRY(design(scenario, false, &controller->lqr, message));
+    tell_lag(scenario, &controller->lqr.plant);
+    return HALO_OK;
 }
 
 halo_status halo_lqr_sac_design(const halo_scenario *scenario, halo_lqr_sac *controller, halo_message *message) {

@@ -17,6 +17,7 @@
 #include "model/vehicle.h"
 #include "sim/glider_keys.h"
 #include "sim/learner_settings.h"
+#include "sim/line_settings.h"
 #include "sim/plant_settings.h"
 #include "sim/timed_settings.h"
 #include "sim/training_settings.h"
@@ -60,12 +61,12 @@ typedef struct {
     double time; /* 0 for 2 x length / speed + dwells + 30 s */
 } halo_limits;
 
-typedef enum { HALO_TASK_TRACK, HALO_TASK_GLIDER, HALO_TASK_TIMED, HALO_TASK_COUNT } halo_task_id;
+typedef enum { HALO_TASK_TRACK, HALO_TASK_LINE, HALO_TASK_GLIDER, HALO_TASK_TIMED, HALO_TASK_COUNT } halo_task_id;
 
 /* Sets of tasks, for keys and controllers that fit only some. */
 #define HALO_FOR(task) (1U << HALO_TASK_##task)
-#define HALO_ROUTE_TASKS (HALO_FOR(TRACK))
-#define HALO_THRUSTER_TASKS (HALO_FOR(TRACK) | HALO_FOR(TIMED))
+#define HALO_ROUTE_TASKS (HALO_FOR(TRACK) | HALO_FOR(LINE))
+#define HALO_THRUSTER_TASKS (HALO_FOR(TRACK) | HALO_FOR(LINE) | HALO_FOR(TIMED))
 
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
 
@@ -97,6 +98,7 @@ struct halo_scenario {
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
     halo_lqr_settings lqr;
+    halo_line_settings line;
     halo_pose_pid_settings pose_pid; /* `pid`, where the reference is timed */
     halo_ladrc_settings ladrc;
     halo_neso_dsmc_settings neso_dsmc;
@@ -115,6 +117,7 @@ struct halo_scenario {
     const halo_timed_point *timetable; /* NULL if each episode has its own */
     double cruise;                     /* `speed`, or less where the vehicle cannot hold that */
     halo_route drawn;                  /* the user's route, planned; no samples if routes are random */
+    halo_route line_route;             /* that of the task `line` */
     halo_notes notes;                  /* what the user should know about what was assumed or changed */
 
     int setting_count;

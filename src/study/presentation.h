@@ -21,7 +21,8 @@ typedef struct {
 
 const halo_presentation *halo_presentation_of(const halo_scenario *scenario);
 
-extern const halo_presentation halo_track_presentation, halo_timed_presentation, halo_glider_presentation;
+extern const halo_presentation halo_line_presentation, halo_track_presentation, halo_timed_presentation,
+    halo_glider_presentation;
 void halo_track_judge(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict);
 
 #endif

@@ -89,4 +89,5 @@ void halo_verdict_reach(const halo_results *results, const halo_scenario *scenar
     if (results->compared)
         name_winner(results, verdict);
     halo_presentation_of(scenario)->judge(results, scenario, verdict);
+    halo_verdict_on_faults(results, scenario, verdict);
 }

@@ -21,5 +21,7 @@ void halo_verdict_reach(const halo_results *results, const halo_scenario *scenar
 void halo_verdict_add(halo_verdict *verdict, halo_text *text, bool caution);
 /* Findings that suit any task: the subject's headline metric, its failures, and each rival against it. */
 void halo_verdict_by_headline(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict);
+/* Findings on each controller that names failed thrusters, or that had gains rejected. */
+void halo_verdict_on_faults(const halo_results *results, const halo_scenario *scenario, halo_verdict *verdict);
 
 #endif
