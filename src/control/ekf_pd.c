@@ -1,13 +1,13 @@
 #include "control/ekf_pd.h"
 
-/* A loop of bandwidth w asks for a jerk of about w^3 times its error. These are the errors, in metres and radians, up
- * to which the actuators are to keep up. */
-static const double linear_range[HALO_GLIDE_CHANNELS] = {0.3, 0.28};
-/* The most bandwidth, times the period. */
-static const double fastest[HALO_GLIDE_CHANNELS] = {0.1, 0.2};
+/* A loop of bandwidth w asks for an acceleration of w^2 times its error, and a jerk of about w^3 times. These are the
+ * errors, in metres and radians, that are to take an actuator to the end of its range, and to its top speed. */
+static const double error_at_full_range[HALO_GLIDE_CHANNELS] = {1.5, 0.2};
+static const double error_at_top_speed[HALO_GLIDE_CHANNELS] = {0.3, 0.28};
 /* An unmodelled acceleration wanders by this times w^2.5 in a second, which keeps the filter in step with its loop. */
 static const double wander[HALO_GLIDE_CHANNELS] = {0.009, 0.008};
 
+#define MOST_PHASE 0.4      /* the bandwidth times the period */
 #define LEAST_NOISE 0.001   /* of any sensor: the filter trusts none entirely */
 #define MOTION_WANDER 0.001 /* of the depth and each velocity */
 
@@ -18,6 +18,7 @@ void halo_ekf_pd_init(halo_ekf_pd *controller, const halo_glider_plant *plant, c
     /* The acceleration of a level glider for a kilogram of ballast, and for a metre of the moving mass's travel. */
     const double gain[] = {HALO_GRAVITY / (glider->mass + glider->heave_added_mass),
                            HALO_GRAVITY * glider->moving_mass / glider->pitch_inertia};
+    const double range[] = {pump_mass, (glider->moving_mass_travel[1] - glider->moving_mass_travel[0]) / 2};
     const double speed[] = {pump_mass * glider->pump_rate, glider->moving_mass_rate};
     const double given[] = {settings->depth_bandwidth, settings->pitch_bandwidth};
     const double tolerance[] = {settings->depth_tolerance, settings->pitch_tolerance};
@@ -29,7 +30,9 @@ void halo_ekf_pd_init(halo_ekf_pd *controller, const halo_glider_plant *plant, c
     for (int i = 0; i < HALO_GLIDER_FILTER_SENSORS; i++)
         controller->noise.sensor[i] = fmax(sensor_noise[i], LEAST_NOISE);
     for (int i = 0; i < HALO_GLIDE_CHANNELS; i++) {
-        const double suited = fmin(cbrt(gain[i] * speed[i] / linear_range[i]), fastest[i] / plant->period);
+        const double in_range = sqrt(gain[i] * range[i] / error_at_full_range[i]);
+        const double in_speed = cbrt(gain[i] * speed[i] / error_at_top_speed[i]);
+        const double suited = fmin(fmin(in_range, in_speed), MOST_PHASE / plant->period);
         const double bandwidth = controller->bandwidth[i] = isnan(given[i]) ? suited : given[i];
         controller->slack[i] = square(bandwidth) * tolerance[i];
         controller->noise.wander[HALO_GLIDER_FILTER_STATES - HALO_GLIDE_CHANNELS + i] =

@@ -47,12 +47,12 @@ const halo_key halo_sliding_mode_keys[] = {
 };
 
 const halo_key halo_ekf_pd_keys[] = {
-    {EKF_PD(period), .unit = "s", HALO_WITHIN(0.01, 5), .fallback = "0.1",
+    {EKF_PD(period), .unit = "s", HALO_WITHIN(0.01, 2), .fallback = "0.1",
      .help = "Between decisions; rounded to whole physics steps"},
-    {EKF_PD(depth_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 20), .otherwise = "what the pump's rate allows",
+    {EKF_PD(depth_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 20), .otherwise = "what the pump's range and rate allow",
      .help = "Of the depth loop"},
-    {EKF_PD(pitch_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 20), .otherwise = "what the moving mass's rate allows",
-     .help = "Of the pitch loop"},
+    {EKF_PD(pitch_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 20),
+     .otherwise = "what the moving mass's range and rate allow", .help = "Of the pitch loop"},
     {EKF_PD(depth_tolerance), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.15",
      .help = "The pump rests until this much more error calls for it"},
     {EKF_PD(pitch_tolerance), .unit = "rad", HALO_WITHIN(0, 1), .fallback = "0.02",

@@ -60,6 +60,22 @@ static halo_status check_glide(halo_scenario *scenario, halo_message *message) {
     return HALO_OK;
 }
 
+/* A steady glide's net mass goes as the square of its speed; `dive` and `climb` are the fastest. */
+static void note_slow_pump(halo_scenario *scenario, double dive, double climb) {
+    const halo_glider glider = halo_gliding_glider(scenario);
+    const halo_glider_model model = glider_model_of(&glider);
+    const double density = scenario->water_density, pump_mass = density * glider.pump_volume;
+    const double idle = glider_net_mass(&model, 0, &(halo_glider_input){.density = density});
+    const double swing =
+        (pump_mass + idle) * square(scenario->cruise / dive) + (pump_mass - idle) * square(scenario->cruise / climb);
+    const double seconds = swing / (pump_mass * glider.pump_rate);
+    if (seconds > scenario->glide.turn_time)
+        halo_note(&scenario->notes,
+                  "The pump takes %.0f s from a dive to a climb, which is too slow for turns of %g s. Raise "
+                  "glide.turn_time, or lower glide.sink_rate.",
+                  seconds, scenario->glide.turn_time);
+}
+
 /* Sets `cruise` to the rate of descent. */
 static halo_status prepare(halo_scenario *scenario, halo_message *message) {
     HALO_TRY(check_glide(scenario, message));
@@ -78,6 +94,7 @@ static halo_status prepare(halo_scenario *scenario, halo_message *message) {
                   "At a pitch of %g rad this glider can hold %.3f m/s in depth, so glide.sink_rate is lowered from "
                   "%.3f to %.3f m/s.",
                   glide->pitch, fmin(dive, climb), glide->sink_rate, scenario->cruise);
+    note_slow_pump(scenario, dive, climb);
     return HALO_OK;
 }
 
