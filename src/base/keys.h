@@ -37,6 +37,7 @@ struct halo_key {
     double low, high;    /* of each number */
     bool above;          /* `low` itself is refused */
     bool uniform;        /* one number may stand for all of a vector */
+    bool fixed;          /* not a gain: tuning leaves it alone unless tune.keys names it */
     /* The default, as YAML. A group's is a mapping that overrides its members' own. */
     const char *fallback;
     /* Or the default in words, where it is derived: an absent number is NaN, an absent whole 0. A key with neither is

@@ -206,6 +206,7 @@ const halo_key halo_scenario_keys[] = {
     {FOLDED(controller, halo_sliding_mode_keys), GLIDER, .help = "The controllers rlsmc and sd-rlsmc"},
     {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
     {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
+    {FOLDED(tune, halo_tune_keys), .help = "How the method tune searches a classical controller's gains"},
     {0},
 };
 

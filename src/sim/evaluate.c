@@ -104,6 +104,8 @@ static halo_status record(job *work, const loop *l, int i, halo_message *message
                          "episode %d went non-finite at %.3f s under %s; check its commands, or try a shorter step",
                          flight->first + i + 1, halo_flight_time(flight), work->controller->name);
     evaluation->endings[flight->first + i] = flight->endings[i];
+#pragma omp atomic
+    work->evaluation->decisions += l->decisions;
     double *score = halo_score(evaluation, flight->first + i);
     memcpy(score, flight->scores[i], flight->task->metric_count * sizeof *score);
     score += flight->task->metric_count;

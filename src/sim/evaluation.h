@@ -11,6 +11,7 @@ typedef struct {
     const halo_metric *metrics; /* the task's, then one for each of the controller's signals that has a summary */
     double *scores;             /* [episode][metric] */
     halo_ending *endings;
+    long long decisions; /* summed over episodes */
     int signal_count;
     const halo_signal *signals;
     halo_trace trace; /* of the first episode */

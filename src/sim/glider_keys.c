@@ -47,7 +47,7 @@ const halo_key halo_sliding_mode_keys[] = {
 };
 
 const halo_key halo_ekf_pd_keys[] = {
-    {EKF_PD(period), .unit = "s", HALO_WITHIN(0.01, 2), .fallback = "0.1",
+    {EKF_PD(period), .fixed = true, .unit = "s", HALO_WITHIN(0.01, 2), .fallback = "0.1",
      .help = "Between decisions; rounded to whole physics steps"},
     {EKF_PD(depth_bandwidth), .unit = "rad/s", HALO_ABOVE(0, 20), .otherwise = "what the pump's range and rate allow",
      .help = "Of the depth loop"},

@@ -266,6 +266,7 @@ const halo_task halo_gliding_task = {
     .metric_count = HALO_GLIDING_METRICS,
     .metrics = metrics,
     .headline = HALO_GLIDING_DEPTH_RMSE,
+    .tuned = "depth_rmse, pitch_rmse, pump_travel, mass_travel",
     .endings = 1 << HALO_END_COMPLETE | 1 << HALO_END_DIVERGED,
     .column_count = HALO_COUNT(columns),
     .columns = columns,

@@ -13,7 +13,7 @@ const halo_key halo_lqr_keys[] = {
      .help = "Q for the errors ahead, to starboard and down (1/m^2), and in roll, pitch and yaw (1/rad^2)"},
     {LQR(velocity_weights), HALO_WITHIN(0, 1e6), .fallback = "[30, 15, 15, 0.05, 0.05, 0.05]",
      .help = "Q for the errors in u, v, w, p, q and r"},
-    {LQR(thrust), HALO_WITHIN(0.001, 10), .fallback = "0.3",
+    {LQR(thrust), .fixed = true, HALO_WITHIN(0.001, 10), .fallback = "0.3",
      .help = "Sets R: the share of a thruster's full thrust that costs 1"},
     {LQR(sway_adaptation), HALO_WITHIN(0, 1e6), .fallback = "0.8",
      .help = "For lqr-mit: each decision adds this times the squared error to starboard to its weight"},
@@ -21,7 +21,7 @@ const halo_key halo_lqr_keys[] = {
     {LQR(sway_integral), HALO_WITHIN(0, 1e6), .fallback = "600",
      .help = "For lqi: Q for the integral of the error to starboard"},
     {LQR(yaw_integral), HALO_WITHIN(0, 1e6), .fallback = "30", .help = "For lqi: the same, in yaw"},
-    {LQR(significance), HALO_WITHIN(2, 100), .fallback = "6",
+    {LQR(significance), .fixed = true, HALO_WITHIN(2, 100), .fallback = "6",
      .help = "For lqr-estimate: standard errors by which a fault must stand out before it is acted on"},
     {0},
 };

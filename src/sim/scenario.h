@@ -21,6 +21,7 @@
 #include "sim/plant_settings.h"
 #include "sim/timed_settings.h"
 #include "sim/training_settings.h"
+#include "sim/tune_settings.h"
 
 #include <stdio.h>
 
@@ -66,6 +67,7 @@ typedef enum { HALO_TASK_TRACK, HALO_TASK_LINE, HALO_TASK_GLIDER, HALO_TASK_TIME
 /* Sets of tasks, for keys and controllers that fit only some. */
 #define HALO_FOR(task) (1U << HALO_TASK_##task)
 #define HALO_ROUTE_TASKS (HALO_FOR(TRACK) | HALO_FOR(LINE))
+#define HALO_EVERY_TASK (~0U)
 #define HALO_THRUSTER_TASKS (HALO_FOR(TRACK) | HALO_FOR(LINE) | HALO_FOR(TIMED))
 
 typedef enum { HALO_FLOAT32, HALO_FLOAT64 } halo_precision;
@@ -95,6 +97,7 @@ struct halo_scenario {
     halo_score_settings score;
     halo_reward_settings reward;
     halo_train_settings train;
+    halo_tune_settings tune;
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
     halo_lqr_settings lqr;

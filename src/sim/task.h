@@ -59,8 +59,10 @@ typedef struct {
 
     int metric_count;
     const halo_metric *metrics;
-    int headline;     /* the metric by which controllers are ranked and tuned */
-    unsigned endings; /* a bit for each halo_ending that an episode can have */
+    int headline;      /* the metric by which controllers are ranked */
+    const char *tuned; /* the keys of those that tuning minimises, separated by commas; NULL for the headline */
+    const char *pace;  /* the key of one that tuning must not lower, since going slowly would lower those; or NULL */
+    unsigned endings;  /* a bit for each halo_ending that an episode can have */
     int column_count;
     const char *const *columns; /* the trace's, from HALO_TRACE_OWN */
 

@@ -213,6 +213,7 @@ const halo_task halo_track_task = {
     .metric_count = HALO_TRACK_METRICS,
     .metrics = metrics,
     .headline = HALO_METRIC_MEAN_ERROR,
+    .pace = "mean_speed",
     .endings =
         1 << HALO_END_GOAL | 1 << HALO_END_TIME | 1 << HALO_END_OFF_ROUTE | 1 << HALO_END_YAW | 1 << HALO_END_COLLISION,
     .column_count = HALO_COUNT(columns),

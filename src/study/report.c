@@ -106,7 +106,14 @@ static void write_training(halo_report *report, const halo_table *stages) {
                             "stage's conditions, beside the one that it learnt from or built on.</p>\n");
         halo_table_write_html(stages, html);
     }
-    if (report->results->curve.count) {
+    if (report->results->tuned) {
+        halo_text_add(html, "<h2>The search</h2>\n<p class=\"aside\">The cost is the error as a share of the untuned "
+                            "controller's, plus penalties for failing, going slowly and chattering.</p>\n"
+                            "<div class=\"figures\">\n");
+        halo_report_search(report);
+        halo_text_add(html, "</div>\n<p>The tuned keys, to copy into a scenario:</p>\n");
+        halo_html_element(html, "pre", report->results->tuned);
+    } else if (report->results->curve.count) {
         halo_text_add(html,
                       "<h2>Learning curves</h2>\n<p class=\"aside\">Measured on the training episodes, exploration "
                       "noise included. A frame is one decision in one episode.</p>\n<div class=\"figures\">\n");

@@ -47,5 +47,6 @@ void halo_report_signals(const halo_report *report);
 void halo_report_commands(const halo_report *report);
 void halo_report_spread(halo_report *report);
 void halo_report_learning(halo_report *report);
+void halo_report_search(halo_report *report);
 
 #endif

@@ -152,15 +152,16 @@ static void write_reinforcement(halo_report *report, const char *title, halo_axi
     halo_plot_write(&plot, report->html);
 }
 
-static void write_search(halo_report *report) {
+void halo_report_search(halo_report *report) {
     halo_plot plot = {
         .title = "Cost on the tuning episodes", .x.label = "Generation", .y = {"Cost", .logarithmic = true}};
     halo_plot_add(&plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_BEST_COST, false, "best so far", 0));
     halo_plot_add(
         &plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_MEDIAN_COST, false, "median candidate", HALO_COLOUR_SOFT));
     halo_plot_write(&plot, report->html);
-    plot =
-        (halo_plot){.title = "Spread of the search", .x.label = "Generation", .y = {"Step size", .logarithmic = true}};
+    plot = (halo_plot){.title = "Spread of the search",
+                       .x.label = "Generation",
+                       .y = {"Deviation of a gain's logarithm", .logarithmic = true}};
     halo_plot_add(&plot, stage_line(report, HALO_NO_STAGE, HALO_CURVE_STEP_SIZE, false, NULL, 0));
     halo_plot_write(&plot, report->html);
 }
@@ -180,5 +181,4 @@ void halo_report_learning(halo_report *report) {
     write_reinforcement(report, "Critic's loss", (halo_axis){"Loss", .logarithmic = true}, HALO_CURVE_CRITIC_LOSS);
     write_reinforcement(report, "Temperature", (halo_axis){"Weight of entropy", .logarithmic = true},
                         HALO_CURVE_TEMPERATURE);
-    write_search(report);
 }

@@ -73,6 +73,8 @@ static halo_status publish(halo_results *results, const halo_scenario *scenario,
     halo_results_write_json(results, scenario, &text);
     HALO_TRY(halo_text_finish(&text, &results->json, message));
     halo_summary_write_text(summary, &text);
+    if (results->tuned)
+        halo_text_printf(&text, "\nThe tuned keys, to copy into a scenario:\n%s", results->tuned);
     HALO_TRY(halo_text_finish(&text, &results->table, message));
     return folder ? write_files(results, scenario, summary, folder, message) : HALO_OK;
 }
@@ -96,6 +98,7 @@ void halo_results_free(halo_results *results) {
     for (int i = 0; i < HALO_MAX_ENTRIES; i++)
         halo_arena_free(&results->entries[i].evaluation.memory);
     free(results->curve.rows);
+    free(results->tuned);
     free(results->json);
     free(results->table);
     free(results);

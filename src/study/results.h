@@ -29,6 +29,7 @@ struct halo_results {
     char method[32];
     long long frames;
     halo_curve curve;
+    char *tuned; /* the keys that tuning found, as YAML, from malloc; or NULL */
     /* The entries of Stage II's policy and of its base policy on the same episodes; both 0 without that stage. */
     int residual_entry, base_entry;
 

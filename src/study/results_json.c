@@ -53,6 +53,8 @@ void halo_json_put_entry(json_t *object, const halo_entry *entry, halo_text *jso
 static void put_training(json_t *object, const halo_results *results, halo_text *json) {
     halo_json_put(object, "method", json_string(results->method), json);
     halo_json_put(object, "frames", json_integer(results->frames), json);
+    if (results->tuned)
+        halo_json_put(object, "tuned", halo_json_string(results->tuned), json);
     halo_json_put(object, "residual_cut", halo_json_number(halo_results_residual_cut(results)), json);
 }
 

@@ -1,13 +1,9 @@
-#include "sim/classical.h"
 #include "study/controllers.h"
 #include "study/run.h"
+#include "study/unread.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static bool is_in_group(const char *key, const char *group) {
-    return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
-}
 
 /* The controllers that fly one scenario. */
 typedef struct {
@@ -15,27 +11,12 @@ typedef struct {
     int count;
 } field;
 
-static bool is_read(const char *key, field entrants) {
-    for (int i = 0; i < entrants.count; i++)
-        if (is_in_group(key, entrants.controllers[i]->group))
-            return true;
-    return false;
-}
-
-/* A setting that this run would not read is a mistake. */
 static halo_status refuse_unread_settings(const halo_scenario *scenario, field entrants, halo_message *message) {
-    for (int i = 0; i < scenario->setting_count; i++) {
-        const char *key = scenario->settings[i];
-        if (is_in_group(key, "train") || is_in_group(key, "reward"))
-            return halo_refuse(message, "%s is read only by training; leave it out", key);
-        const halo_classical *other;
-        for (int k = 0; (other = halo_classical_at(k)); k++)
-            if (other->tasks >> scenario->task & 1 && is_in_group(key, other->group) && !is_read(key, entrants))
-                return halo_refuse(message, "%s is read only by the controller %s, and this is %s; leave it out", key,
-                                   other->name,
-                                   entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it");
-    }
-    return HALO_OK;
+    const char *groups[HALO_MAX_COMPARED];
+    for (int i = 0; i < entrants.count; i++)
+        groups[i] = entrants.controllers[i]->group;
+    return halo_refuse_unread(scenario, groups, entrants.count,
+                              entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it", message);
 }
 
 /* "trial" for runs/trial/controller.safetensors, and for trial.safetensors. */

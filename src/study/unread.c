@@ -1,0 +1,48 @@
+#include "study/unread.h"
+
+#include "base/status.h"
+#include "sim/classical.h"
+
+#include <string.h>
+
+static const struct {
+    const char *group, *learner;
+} training_groups[] = {
+    {"train", "ODARRL"}, {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"}, {"tune", "--method tune"}};
+
+static bool is_in_group(const char *key, const char *group) {
+    return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
+}
+
+static halo_status refuse_if_owned(const halo_scenario *scenario, const char *key, const char *flown,
+                                   halo_message *message) {
+    for (int k = 0; k < HALO_COUNT(training_groups); k++)
+        if (is_in_group(key, training_groups[k].group))
+            return halo_refuse(message, "%s is read only by training with %s; leave it out", key,
+                               training_groups[k].learner);
+    const halo_classical *other;
+    for (int k = 0; (other = halo_classical_at(k)); k++)
+        if (other->tasks >> scenario->task & 1 && is_in_group(key, other->group))
+            return halo_refuse(message, "%s is read only by the controller %s, and this is %s; leave it out", key,
+                               other->name, flown);
+    return HALO_OK;
+}
+
+halo_status halo_refuse_unread(const halo_scenario *scenario, const char *const *groups, int count, const char *flown,
+                               halo_message *message) {
+    for (int i = 0; i < scenario->setting_count; i++) {
+        bool read = false;
+        for (int k = 0; k < count; k++)
+            read |= is_in_group(scenario->settings[i], groups[k]);
+        if (!read)
+            HALO_TRY(refuse_if_owned(scenario, scenario->settings[i], flown, message));
+    }
+    return HALO_OK;
+}
+
+bool halo_sets_group(const halo_scenario *scenario, const char *group) {
+    for (int i = 0; i < scenario->setting_count; i++)
+        if (is_in_group(scenario->settings[i], group))
+            return true;
+    return false;
+}
