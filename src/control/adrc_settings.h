@@ -25,7 +25,6 @@ typedef struct {
     double controller_bandwidth[HALO_ADRC_AXES], observer_bandwidth[2];
     bool feed_forward;
     double period, memory, error_scale[HALO_ADRC_AXES];
-    double effort_weight;
 } halo_ddpg_ladrc_settings;
 
 #endif

@@ -68,6 +68,13 @@ vec6 halo_axes_accelerate(const halo_plant *plant, const rotation *attitude, vec
     return given;
 }
 
+vec6 halo_axes_force(const halo_plant *plant, const rotation *attitude, vec6 acceleration) {
+    acceleration.linear = to_body(attitude, acceleration.linear);
+    vec6 load = times6(plant->hull.mass_diagonal, plant->hull.mass, plant->frame.coupled, acceleration);
+    load.linear = to_world(attitude, load.linear);
+    return load;
+}
+
 void halo_axes_stop(const halo_plant *plant, double *commands) {
     memset(commands, 0, (size_t)plant->allocator.count * sizeof *commands);
 }

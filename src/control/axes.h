@@ -32,6 +32,9 @@ vec6 halo_axes_load(const halo_plant *plant, vec6 load, double *commands);
 /* The same for accelerations of the axes, through tau = M J^T a. Roll and pitch are taken as small. */
 vec6 halo_axes_accelerate(const halo_plant *plant, const rotation *attitude, vec6 wanted, double *commands);
 
+/* The load that gives the axes an acceleration, in world axes. */
+vec6 halo_axes_force(const halo_plant *plant, const rotation *attitude, vec6 acceleration);
+
 /* Zero thrust. */
 void halo_axes_stop(const halo_plant *plant, double *commands);
 

@@ -1,13 +1,24 @@
 #include "control/ddpg_ladrc.h"
 
-#include <string.h>
+static double bandwidth_for(const halo_ddpg_ladrc_settings *settings, double action) {
+    const double *range = settings->observer_bandwidth;
+    return range[0] * pow(range[1] / range[0], (action + 1) / 2);
+}
+
+halo_ladrc_settings halo_ddpg_ladrc_midway(const halo_ddpg_ladrc_settings *settings) {
+    halo_ladrc_settings fixed = {.feed_forward = settings->feed_forward};
+    for (int k = 0; k < HALO_ADRC_AXES; k++) {
+        fixed.controller_bandwidth[k] = settings->controller_bandwidth[k];
+        fixed.observer_bandwidth[k] = bandwidth_for(settings, 0);
+    }
+    return fixed;
+}
 
 void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
                           const halo_ddpg_ladrc_settings *settings) {
     *controller = (halo_ddpg_ladrc){.settings = *settings,
                                     .steps_per_action = (int)greater(1, rint(settings->period / plant->period))};
-    halo_ladrc_settings inner = {.feed_forward = settings->feed_forward};
-    memcpy(inner.controller_bandwidth, settings->controller_bandwidth, sizeof inner.controller_bandwidth);
+    const halo_ladrc_settings inner = halo_ddpg_ladrc_midway(settings);
     halo_ladrc_init(&controller->ladrc, plant, &inner);
 }
 
@@ -26,9 +37,8 @@ void halo_ddpg_ladrc_observe(const halo_ddpg_ladrc *controller, const halo_ddpg_
 }
 
 void halo_ddpg_ladrc_apply(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state, const float *actions) {
-    const double *range = controller->settings.observer_bandwidth;
     for (int k = 0; k < HALO_ADRC_AXES; k++)
-        state->bandwidths[k] = range[0] * pow(range[1] / range[0], (actions[k] + 1.0) / 2);
+        state->bandwidths[k] = bandwidth_for(&controller->settings, actions[k]);
     state->steps_left = controller->steps_per_action;
 }
 

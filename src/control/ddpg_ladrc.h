@@ -29,6 +29,9 @@ typedef struct {
     int steps_left; /* until the next action */
 } halo_ddpg_ladrc_state;
 
+/* The LADRC that actions of zero give. */
+halo_ladrc_settings halo_ddpg_ladrc_midway(const halo_ddpg_ladrc_settings *settings);
+
 /* Leaves the actor empty. */
 void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
                           const halo_ddpg_ladrc_settings *settings);

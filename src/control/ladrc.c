@@ -32,6 +32,7 @@ static vec6 wanted_acceleration(const halo_ladrc *ladrc, halo_ladrc_state *state
         wanted.at[i] = feedback(ladrc, axis, settings->controller_bandwidth[listed],
                                 settings->feed_forward ? now->setpoint.acceleration[i] : 0);
     }
+    state->attitude = now->attitude;
     state->started = true;
     return wanted;
 }

@@ -24,6 +24,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     halo_ladrc_axis axes[6];
+    rotation attitude; /* at the last decision */
     bool started;
 } halo_ladrc_state;
 

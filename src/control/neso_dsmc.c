@@ -38,6 +38,7 @@ void halo_neso_dsmc_decide(const halo_neso_dsmc *neso, halo_neso_dsmc_state *sta
         wanted.at[i] =
             reach(&neso->settings, &state->estimates[i], error, now.setpoint.rate[i], now.setpoint.acceleration[i]);
     }
+    state->attitude = now.attitude;
     state->started = true;
     const vec6 given = halo_axes_accelerate(&neso->plant, &now.attitude, wanted, commands);
     for (int i = 0; i < 6; i++)

@@ -14,6 +14,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     halo_leso estimates[6];
+    rotation attitude; /* at the last decision */
     bool started;
 } halo_neso_dsmc_state;
 

@@ -7,10 +7,10 @@
 enum { DISTURBANCES = HALO_ADRC_AXES, SIGNALS = 2 * HALO_ADRC_AXES };
 
 static const halo_signal signals[SIGNALS] = {
-    {"estimate_x", "Total disturbance in x", "m/s^2", .estimates = "total_disturbance_x"},
-    {"estimate_y", "Total disturbance in y", "m/s^2", .estimates = "total_disturbance_y"},
-    {"estimate_z", "Total disturbance in z", "m/s^2", .estimates = "total_disturbance_z"},
-    {"estimate_yaw", "Total disturbance in yaw", "rad/s^2", .estimates = "total_disturbance_yaw"},
+    {"estimate_x", "Total disturbance in x", "N", .estimates = "total_disturbance_x"},
+    {"estimate_y", "Total disturbance in y", "N", .estimates = "total_disturbance_y"},
+    {"estimate_z", "Total disturbance in z", "N", .estimates = "total_disturbance_z"},
+    {"estimate_yaw", "Total disturbance in yaw", "N m", .estimates = "total_disturbance_yaw"},
     {"bandwidth_x", "Observer bandwidth in x", "rad/s", .summary = HALO_SIGNAL_MEAN},
     {"bandwidth_y", "Observer bandwidth in y", "rad/s", .summary = HALO_SIGNAL_MEAN},
     {"bandwidth_z", "Observer bandwidth in z", "rad/s", .summary = HALO_SIGNAL_MEAN},
@@ -52,15 +52,41 @@ static void act_ladrc(const void *context, int count, void *const *states, const
         halo_ladrc_decide(ladrc, states[i], ladrc->settings.observer_bandwidth, &measurements[i], commands[i]);
 }
 
-static void publish_observers(const halo_ladrc_state *state, const double *bandwidths, double *values) {
-    for (int k = 0; k < HALO_ADRC_AXES; k++) {
-        values[k] = state->axes[halo_listed_axis(k)].estimate.disturbance;
+static void publish_disturbance(const halo_plant *plant, const rotation *attitude, vec6 disturbance, double *values) {
+    const vec6 load = halo_axes_force(plant, attitude, disturbance);
+    for (int k = 0; k < HALO_ADRC_AXES; k++)
+        values[k] = load.at[halo_listed_axis(k)];
+}
+
+static void publish_observers(const halo_ladrc *ladrc, const halo_ladrc_state *state, const double *bandwidths,
+                              double *values) {
+    vec6 disturbance;
+    for (int i = 0; i < 6; i++)
+        disturbance.at[i] = state->axes[i].estimate.disturbance;
+    publish_disturbance(&ladrc->plant, &state->attitude, disturbance, values);
+    for (int k = 0; k < HALO_ADRC_AXES; k++)
         values[DISTURBANCES + k] = bandwidths[k];
-    }
 }
 
 static void publish_ladrc(const void *context, const void *state, double *values) {
-    publish_observers(state, ((const halo_ladrc *)context)->settings.observer_bandwidth, values);
+    const halo_ladrc *ladrc = context;
+    publish_observers(ladrc, state, ladrc->settings.observer_bandwidth, values);
+}
+
+void halo_ladrc_design(const halo_scenario *scenario, const halo_ladrc_settings *settings, halo_ladrc *ladrc) {
+    const halo_plant plant = plant_of(scenario);
+    halo_ladrc_init(ladrc, &plant, settings);
+}
+
+halo_controller_callbacks halo_ladrc_callbacks(const halo_ladrc *ladrc) {
+    return (halo_controller_callbacks){.name = "ladrc",
+                                       .context = ladrc,
+                                       .steps_per_decision = 1,
+                                       .state_size = sizeof(halo_ladrc_state),
+                                       .act = act_ladrc,
+                                       .signal_count = SIGNALS,
+                                       .signals = signals,
+                                       .publish = publish_ladrc};
 }
 
 halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
@@ -68,16 +94,8 @@ halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, 
     halo_ladrc *ladrc = HALO_TAKE(memory, halo_ladrc, 1);
     if (!ladrc)
         return halo_out_of_memory(message);
-    const halo_plant plant = plant_of(scenario);
-    halo_ladrc_init(ladrc, &plant, &scenario->ladrc);
-    *callbacks = (halo_controller_callbacks){.name = "ladrc",
-                                             .context = ladrc,
-                                             .steps_per_decision = 1,
-                                             .state_size = sizeof(halo_ladrc_state),
-                                             .act = act_ladrc,
-                                             .signal_count = SIGNALS,
-                                             .signals = signals,
-                                             .publish = publish_ladrc};
+    halo_ladrc_design(scenario, &scenario->ladrc, ladrc);
+    *callbacks = halo_ladrc_callbacks(ladrc);
     return HALO_OK;
 }
 
@@ -89,9 +107,11 @@ static void act_neso_dsmc(const void *context, int count, void *const *states, c
 }
 
 static void publish_neso_dsmc(const void *context, const void *state, double *values) {
-    (void)context;
-    for (int k = 0; k < HALO_ADRC_AXES; k++)
-        values[k] = ((const halo_neso_dsmc_state *)state)->estimates[halo_listed_axis(k)].disturbance;
+    const halo_neso_dsmc_state *own = state;
+    vec6 disturbance;
+    for (int i = 0; i < 6; i++)
+        disturbance.at[i] = own->estimates[i].disturbance;
+    publish_disturbance(&((const halo_neso_dsmc *)context)->plant, &own->attitude, disturbance, values);
 }
 
 halo_status halo_build_neso_dsmc(const halo_scenario *scenario, halo_arena *memory,
@@ -118,9 +138,8 @@ static void act_ddpg_ladrc(const void *context, int count, void *const *states, 
 }
 
 static void publish_ddpg_ladrc(const void *context, const void *state, double *values) {
-    (void)context;
     const halo_ddpg_ladrc_state *own = state;
-    publish_observers(&own->ladrc, own->bandwidths, values);
+    publish_observers(&((const halo_ddpg_ladrc *)context)->ladrc, &own->ladrc, own->bandwidths, values);
 }
 
 void halo_ddpg_ladrc_design(const halo_scenario *scenario, const halo_ddpg_ladrc_settings *settings,

@@ -12,10 +12,13 @@ halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, 
 halo_status halo_build_neso_dsmc(const halo_scenario *scenario, halo_arena *memory,
                                  halo_controller_callbacks *callbacks, halo_message *message);
 
-/* All of the controller but its actor, for the scenario's vehicle and step. */
+/* For the scenario's vehicle and step. That of ddpg-ladrc lacks its actor. */
+void halo_ladrc_design(const halo_scenario *scenario, const halo_ladrc_settings *settings, halo_ladrc *ladrc);
 void halo_ddpg_ladrc_design(const halo_scenario *scenario, const halo_ddpg_ladrc_settings *settings,
                             halo_ddpg_ladrc *controller);
-/* Keeps a pointer to the controller. */
+
+/* These keep a pointer to the controller. */
+halo_controller_callbacks halo_ladrc_callbacks(const halo_ladrc *ladrc);
 halo_controller_callbacks halo_ddpg_ladrc_callbacks(const halo_ddpg_ladrc *controller);
 
 #endif

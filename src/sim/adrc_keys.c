@@ -53,8 +53,6 @@ const halo_key halo_ddpg_ladrc_keys[] = {
      .help = "Time constant of the filtered error among its inputs"},
     {AGENT(error_scale), .unit = "m, rad", HALO_WITHIN(1e-9, 100), .uniform = true, .fallback = "1e-4",
      .help = "Divides the errors among its inputs; about half of each sensor's noise, if there is any"},
-    {AGENT(effort_weight), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0",
-     .help = "The reward is minus the error, less this times the norm of the commands"},
     {0},
 };
 
