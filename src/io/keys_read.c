@@ -314,6 +314,8 @@ halo_status halo_keys_set_defaults(const halo_key *keys, void *owner, halo_messa
             HALO_TRY(halo_keys_set_defaults(key->members, member, message));
         if (key->type == HALO_KEY_NUMBER && key->otherwise)
             *(double *)member = NAN;
+        if (key->type == HALO_KEY_RANGE && key->otherwise)
+            ((double *)member)[0] = ((double *)member)[1] = NAN;
         if (key->fallback)
             HALO_TRY(read_fallback(key, owner, message));
     }

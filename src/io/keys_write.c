@@ -43,7 +43,7 @@ static void write_numbers(const double *values, int count, int stride, halo_text
 
 static bool has_value(const halo_key *key, const void *owner) {
     const void *member = (const char *)owner + key->offset;
-    if (key->otherwise && key->type == HALO_KEY_NUMBER)
+    if (key->otherwise && (key->type == HALO_KEY_NUMBER || key->type == HALO_KEY_RANGE))
         return !isnan(*(const double *)member);
     if (key->otherwise && key->type == HALO_KEY_WHOLE)
         return *(const int *)member != 0;

@@ -29,6 +29,14 @@ static const char *needs_swing(const void *scenario) {
     return as_scenario(scenario)->current.swing > 0 ? NULL : "current.swing is 0";
 }
 
+static const char *needs_gusts(const void *scenario) {
+    return halo_has_gusts(&as_scenario(scenario)->current) ? NULL : "current.gust and current.vertical_gust are 0";
+}
+
+static const char *needs_route_task(const void *scenario) {
+    return as_scenario(scenario)->task == HALO_TASK_TRACK ? NULL : "the task is not track";
+}
+
 static const char *needs_current(const void *scenario) {
     return as_scenario(scenario)->current.speed[1] > 0 || !needs_swing(scenario) ? NULL : "current.speed is 0";
 }
@@ -86,6 +94,14 @@ static const halo_key current_keys[] = {
      .help = "Amplitude of a sine that is added to the speed"},
     {HALO_KEY(halo_current_settings, period), .unit = "s", HALO_WITHIN(0.1, 1e6), .fallback = "20",
      .inert = needs_swing, .help = "Of that sine"},
+    {HALO_KEY(halo_current_settings, gust), .unit = "m/s", HALO_WITHIN(0, 10), .fallback = "0",
+     .help = "Standard deviation of Gauss-Markov gusts, north and east"},
+    {HALO_KEY(halo_current_settings, vertical_gust), .unit = "m/s", HALO_WITHIN(0, 10), .fallback = "0",
+     .help = "The same, down"},
+    {HALO_KEY(halo_current_settings, gust_time), .unit = "s", HALO_WITHIN(0.1, 1e6), .fallback = "5",
+     .inert = needs_gusts, .help = "Their time constant"},
+    {HALO_KEY(halo_current_settings, most_share), HALO_WITHIN(0, 10), .fallback = "0", .inert = needs_route_task,
+     .help = "Scales the current down to this share of the vehicle's top speed to its weakest side; 0 leaves it be"},
     {0},
 };
 

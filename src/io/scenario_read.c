@@ -28,6 +28,10 @@ static halo_status complete_route(halo_scenario *scenario, const halo_node *tree
         (scenario->route.point_count > 0 || is_users(halo_node_find(tree, "route.length")) ||
          is_users(halo_node_find(tree, "speed"))))
         scenario->limits.time = 0;
+    /* A stock scenario scales its own current to the vehicle, not one that the user asks for. */
+    if (!is_users(halo_node_find(tree, "current.most_share")) &&
+        (is_users(halo_node_find(tree, "current.speed")) || is_users(halo_node_find(tree, "current.speed.2"))))
+        scenario->current.most_share = 0;
     return HALO_OK;
 }
 

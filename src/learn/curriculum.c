@@ -22,6 +22,7 @@ void halo_stage_scenario(const halo_scenario *scenario, int stage, halo_scenario
     }
     if (stage < HALO_STAGE_CURRENTS) {
         copy->current.speed[0] = copy->current.speed[1] = copy->current.swing = 0;
+        copy->current.gust = copy->current.vertical_gust = 0;
         snprintf(copy->name, sizeof copy->name, "calm water");
     }
 }

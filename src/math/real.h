@@ -21,6 +21,7 @@ enum { LANES = 1 };
 typedef double scalar; /* one lane of a real */
 typedef double real;
 typedef int32_t whole;
+typedef uint32_t unsigned_whole;
 typedef int32_t mask;
 #define LANE(x, lane) ((&(x))[(lane)*0])
 

@@ -10,6 +10,8 @@
 #include "model/hull.h"
 #include "model/thruster.h"
 
+#include <stddef.h>
+
 typedef struct {
     vec3 position; /* world, m */
     quaternion attitude;
@@ -18,11 +20,12 @@ typedef struct {
 
 /* What acts from outside, constant over a step. */
 typedef struct {
-    vec3 current;       /* world, m/s */
-    vec3 pull;          /* world, N: a tether's, say */
-    vec3 pull_at;       /* body, m */
-    const vec6 *load;   /* body axes; NULL for none */
-    const real *health; /* the share of its thrust that each thruster gives; NULL for all of it */
+    vec3 current;          /* world, m/s */
+    vec3 pull;             /* world, N: a tether's, say */
+    vec3 pull_at;          /* body, m */
+    const vec6 *load;      /* body axes; NULL for none */
+    const real *health;    /* the share of its thrust that each thruster gives; NULL for all of it */
+    const real *lag_decay; /* of every thruster, in place of the frame's; NULL for those */
 } halo_surroundings;
 
 HALO_INLINE vec6 times6(const real diagonal[6], const real matrix[6][6], bool coupled, vec6 v) {
@@ -90,15 +93,19 @@ HALO_INLINE halo_motion motion_after(const halo_motion *x, real h, const halo_mo
     };
 }
 
-/* The load at the start, middle and end of a substep, over which each throttle follows its command exactly.
- */
+/* The share of a throttle's distance from its command that is left after half a substep. */
+HALO_INLINE real lag_decay_of(const halo_frame *frame, const halo_surroundings *outside, int thruster) {
+    return outside->lag_decay ? *outside->lag_decay : splat(frame->lag_decay[thruster]);
+}
+
+/* The load at the start, middle and end of a substep, over which each throttle follows its command exactly. */
 HALO_INLINE void drive_thrusters(const halo_frame *frame, const halo_surroundings *outside, const real *command,
                                  real *throttle, vec6 tau[3]) {
     for (int moment = 0; moment < 3; moment++) {
         vec6 load = outside->load ? *outside->load : (vec6){.at = {splat(0)}};
         for (int t = 0; t < frame->vehicle->thruster_count; t++) {
             if (moment > 0 || frame->lag_decay[t] == 0)
-                throttle[t] = command[t] + splat(frame->lag_decay[t]) * (throttle[t] - command[t]);
+                throttle[t] = command[t] + lag_decay_of(frame, outside, t) * (throttle[t] - command[t]);
             real thrust = thrust_of(&frame->vehicle->thrusters[t], throttle[t]);
             if (outside->health)
                 thrust *= outside->health[t];
@@ -109,22 +116,48 @@ HALO_INLINE void drive_thrusters(const halo_frame *frame, const halo_surrounding
     }
 }
 
-/* One step of the frame, by classical Runge-Kutta. Commands are in [-1, 1]. */
-HALO_INLINE void advance(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
-                         const real *command, real *throttle, halo_motion *x) {
-    static const double lead[4] = {0.5, 0.5, 1, 0}, weight[4] = {1. / 6, 1. / 3, 1. / 3, 1. / 6};
+/* Classical Runge-Kutta: how far ahead each stage probes for the next, and its weight. */
+static const double runge_kutta_lead[4] = {0.5, 0.5, 1, 0}, runge_kutta_weight[4] = {1. / 6, 1. / 3, 1. / 3, 1. / 6};
+
+/* The motion a substep later, before its attitude is normalised. Unless NULL, `probes` gets each stage's motion. */
+HALO_INLINE halo_motion runge_kutta(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
+                                    const vec6 tau[3], const halo_motion *x, halo_motion probes[4]) {
+    halo_motion probe = *x, sum = *x;
+    for (int stage = 0; stage < 4; stage++) {
+        if (probes)
+            probes[stage] = probe;
+        const halo_motion rate = motion_rate(frame, hull, &probe, tau[(stage + 1) / 2], outside);
+        sum = motion_after(&sum, splat(runge_kutta_weight[stage] * frame->substep), &rate);
+        probe = motion_after(x, splat(runge_kutta_lead[stage] * frame->substep), &rate);
+    }
+    return sum;
+}
+
+/* What model/dynamics_reverse.h needs to know of a substep. */
+typedef struct {
+    halo_motion probes[4];
+    quaternion attitude;               /* at its end, before normalising */
+    real throttle[HALO_MAX_THRUSTERS]; /* at its start */
+} halo_substep;
+
+/* One step of the frame. Commands are in [-1, 1]. Unless NULL, `record` gets each substep. */
+HALO_INLINE void advance_recording(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
+                                   const real *command, real *throttle, halo_motion *x, halo_substep *record) {
     for (int substep = 0; substep < frame->substeps; substep++) {
+        for (int t = 0; record && t < frame->vehicle->thruster_count; t++)
+            record[substep].throttle[t] = throttle[t];
         vec6 tau[3];
         drive_thrusters(frame, outside, command, throttle, tau);
-        halo_motion probe = *x, sum = *x;
-        for (int stage = 0; stage < 4; stage++) {
-            const halo_motion rate = motion_rate(frame, hull, &probe, tau[(stage + 1) / 2], outside);
-            sum = motion_after(&sum, splat(weight[stage] * frame->substep), &rate);
-            probe = motion_after(x, splat(lead[stage] * frame->substep), &rate);
-        }
-        *x = sum;
-        x->attitude = normalised(sum.attitude);
+        *x = runge_kutta(frame, hull, outside, tau, x, record ? record[substep].probes : NULL);
+        if (record)
+            record[substep].attitude = x->attitude;
+        x->attitude = normalised(x->attitude);
     }
+}
+
+HALO_INLINE void advance(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
+                         const real *command, real *throttle, halo_motion *x) {
+    advance_recording(frame, hull, outside, command, throttle, x, NULL);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef HALO_SIM_BODY_H
 #define HALO_SIM_BODY_H
 
+#include "math/noise.h"
 #include "model/dynamics.h"
 #include "sim/disturbance.h"
 
@@ -13,12 +14,17 @@ typedef struct {
     whole steps;
     vec3 current_direction;
     real current_speed;
+    vec3 gust; /* in standard deviations */
+    whole gust_key;
+    scalar gust_kept, gust_fresh; /* the weights of a gust and of new noise, a step later */
+    real lag_decay;               /* where episodes differ in their lag */
     real throttle[HALO_MAX_THRUSTERS];
     halo_hull hull;
 
     whole fault_thruster, fault_step;
     real fault_distance, efficiency;
     mask faulted;
+    real gain[HALO_MAX_THRUSTERS];
     real health[HALO_MAX_THRUSTERS];  /* the share of its thrust that each gives */
     real arrived[HALO_MAX_THRUSTERS]; /* the commands that the thrusters follow, unless they are those given */
     vec6 load;                        /* of the disturbances over the last step, in body axes */
@@ -29,6 +35,11 @@ typedef struct {
 
 /* For a zeroed body. Sets memory->failed if memory runs out. */
 static inline void body_init(halo_body *body, const halo_scenario *scenario, halo_arena *memory) {
+    if (halo_has_gusts(&scenario->current)) {
+        const double kept = exp(-scenario->step / scenario->current.gust_time);
+        body->gust_kept = (scalar)kept;
+        body->gust_fresh = (scalar)sqrt(1 - kept * kept);
+    }
     body->late_count = halo_delay_steps(scenario);
     if (body->late_count > 0)
         body->late = HALO_TAKE(memory, real, body->late_count * scenario->vehicle.thruster_count);
@@ -43,6 +54,9 @@ static inline void body_start(halo_body *body, int lane, const halo_scenario *sc
     LANE(body->steps, lane) = LANE(body->faulted, lane) = 0;
     set_lane3(&body->current_direction, lane, conditions->current_direction);
     LANE(body->current_speed, lane) = (scalar)conditions->current_speed;
+    set_lane3(&body->gust, lane, conditions->gust);
+    LANE(body->gust_key, lane) = conditions->gust_key;
+    LANE(body->lag_decay, lane) = conditions->lag > 0 ? (scalar)exp(-0.5 * frame->substep / conditions->lag) : 0;
     const size_t used = (frame->coupled ? sizeof(halo_hull) : offsetof(halo_hull, mass)) / sizeof(real);
     for (size_t i = 0; i < used; i++)
         LANE(((real *)&body->hull)[i], lane) = (scalar)((const double *)hull)[i];
@@ -52,7 +66,7 @@ static inline void body_start(halo_body *body, int lane, const halo_scenario *sc
     LANE(body->efficiency, lane) = (scalar)conditions->efficiency;
     for (int t = 0; t < thrusters; t++) {
         LANE(body->throttle[t], lane) = LANE(body->arrived[t], lane) = 0;
-        LANE(body->health[t], lane) = 1;
+        LANE(body->health[t], lane) = LANE(body->gain[t], lane) = (scalar)conditions->gain[t];
     }
     for (int i = 0; i < body->late_count * thrusters; i++)
         LANE(body->late[i], lane) = 0;
@@ -67,7 +81,11 @@ HALO_INLINE vec3 body_current(const halo_body *body, const halo_scenario *scenar
         const real turns = (to_real(body->steps) + 0.5F) * splat(scenario->step / scenario->current.period);
         speed += splat(scenario->current.swing) * sine(splat(2 * HALO_PI) * (turns - nearest_whole(turns)));
     }
-    return scale3(speed, body->current_direction);
+    const vec3 steady = scale3(speed, body->current_direction);
+    if (!halo_has_gusts(&scenario->current))
+        return steady;
+    const real level = splat(scenario->current.gust), vertical = splat(scenario->current.vertical_gust);
+    return add3(steady, (vec3){level * body->gust.x, level * body->gust.y, vertical * body->gust.z});
 }
 
 /* Whether the fault acts in the coming step, for a vehicle that is `along` m on its way. */
@@ -93,7 +111,7 @@ static inline void body_actuate(halo_body *body, const halo_scenario *scenario, 
         if (fault->kind == HALO_FAULT_STUCK)
             command = pick(failed, isnan(fault->command) ? body->arrived[t] : splat(fault->command), command);
         body->arrived[t] = command;
-        body->health[t] = pick(failed, body->efficiency, splat(1));
+        body->health[t] = body->gain[t] * pick(failed, body->efficiency, splat(1));
     }
     if (body->late)
         body->late_slot = (body->late_slot + 1) % body->late_count;
@@ -120,18 +138,40 @@ static inline void body_disturb(halo_body *body, int lane, const double origin[3
         LANE(body->load.at[i], lane) = (scalar)load[i];
 }
 
+/* Whether thrusters get or give anything but what they are asked. */
+static inline bool body_has_actuators(const halo_body *body, const halo_scenario *scenario) {
+    const halo_actuator_settings *actuators = &scenario->actuators;
+    return scenario->fault.thruster_count > 0 || body->late || actuators->limit < 1 || actuators->gain[0] != 1 ||
+           actuators->gain[1] != 1;
+}
+
+/* Over the coming step, but for the thrusters' health. */
+HALO_INLINE halo_surroundings body_surroundings(const halo_body *body, const halo_scenario *scenario) {
+    const double *lag = scenario->actuators.lag;
+    return (halo_surroundings){.current = body_current(body, scenario),
+                               .load = body->disturbance ? &body->load : NULL,
+                               .lag_decay = lag[0] < lag[1] ? &body->lag_decay : NULL};
+}
+
+/* Counts a step, and moves the gusts on. */
+HALO_INLINE void body_tick(halo_body *body, const halo_scenario *scenario) {
+    if (halo_has_gusts(&scenario->current))
+        body->gust = add_scaled3(scale3(splat(body->gust_kept), body->gust), splat(body->gust_fresh),
+                                 white_noise3(body->gust_key, 3 * body->steps));
+    body->steps += 1;
+}
+
 /* One physics step under commands in [-1, 1]. `along` is the way made so far, m. */
 HALO_INLINE void body_advance(halo_body *body, const halo_scenario *scenario, const halo_frame *frame,
                               const real *commands, real along) {
-    halo_surroundings outside = {.current = body_current(body, scenario),
-                                 .load = body->disturbance ? &body->load : NULL};
-    if (scenario->fault.thruster_count > 0 || body->late || scenario->actuators.limit < 1) {
+    halo_surroundings outside = body_surroundings(body, scenario);
+    if (body_has_actuators(body, scenario)) {
         body_actuate(body, scenario, commands, along);
         commands = body->arrived;
         outside.health = body->health;
     }
     advance(frame, &body->hull, &outside, commands, body->throttle, &body->motion);
-    body->steps += 1;
+    body_tick(body, scenario);
 }
 
 /* N, of one thruster now. */

@@ -33,6 +33,7 @@ bool halo_conditions_are_random(const halo_scenario *s) {
             return true;
     return varies(s->mass_scale) || varies(s->volume_scale) || varies(s->added_mass_scale) || varies(s->drag_scale) ||
            (flows && (varies(current->speed) || varies(current->bearing_deg) || varies(current->dip_deg))) ||
+           halo_has_gusts(current) || varies(s->actuators.gain) || s->actuators.lag[0] < s->actuators.lag[1] ||
            varies(s->fault.efficiency) || varies(s->fault.time) || varies(s->fault.distance) ||
            halo_sensors_are_random(&s->sensors);
 }
@@ -51,6 +52,9 @@ static void draw_current(const halo_current_settings *current, halo_random rando
     const double bearing = draw(&random, current->bearing_deg) * HALO_PI / 180;
     const double dip = draw(&random, current->dip_deg) * HALO_PI / 180;
     get_lane3((vec3){cos(dip) * cos(bearing), cos(dip) * sin(bearing), sin(dip)}, 0, conditions->current_direction);
+    for (int i = 0; i < 3 && halo_has_gusts(current); i++)
+        conditions->gust[i] = halo_random_normal(&random);
+    conditions->gust_key = (int32_t)(halo_random_bits(&random) >> 33);
 }
 
 static void draw_fault(const halo_fault_settings *fault, halo_random random, int number, halo_conditions *conditions) {
@@ -59,7 +63,8 @@ static void draw_fault(const halo_fault_settings *fault, halo_random random, int
     conditions->fault_distance = draw(&random, fault->distance);
     conditions->fault_thruster = -1;
     if (fault->thruster_count > 0) {
-        const int turn = number < 0 ? halo_random_below(&random, fault->thruster_count) : number % fault->thruster_count;
+        const int turn =
+            number < 0 ? halo_random_below(&random, fault->thruster_count) : number % fault->thruster_count;
         conditions->fault_thruster = (int)fault->thruster[turn] - 1;
     }
 }
@@ -74,6 +79,9 @@ void halo_conditions_draw(const halo_scenario *scenario, halo_random random, int
         conditions->added_mass_scale[i] = draw(&hull, scenario->added_mass_scale);
         conditions->drag_scale[i] = draw(&hull, scenario->drag_scale);
     }
+    conditions->lag = draw(&hull, scenario->actuators.lag);
+    for (int t = 0; t < scenario->vehicle.thruster_count; t++)
+        conditions->gain[t] = draw(&hull, scenario->actuators.gain);
     draw_current(&scenario->current, halo_random_fork(random, HALO_DRAW_CURRENT), conditions);
     draw_fault(&scenario->fault, halo_random_fork(random, HALO_DRAW_FAULT), number, conditions);
     for (int i = 0; i < scenario->parameter_count; i++) {
@@ -105,8 +113,8 @@ void halo_conditions_frame(const halo_scenario *scenario, halo_frame *frame) {
         stiffest.drag_scale[i] = scenario->drag_scale[1];
     }
     halo_vehicle vehicle = scaled_vehicle(scenario, &stiffest);
-    for (int t = 0; t < vehicle.thruster_count && !isnan(scenario->actuators.lag); t++)
-        vehicle.thrusters[t].lag = scenario->actuators.lag;
+    for (int t = 0; t < vehicle.thruster_count && !isnan(scenario->actuators.lag[1]); t++)
+        vehicle.thrusters[t].lag = scenario->actuators.lag[1];
     halo_frame_init(frame, &vehicle, scenario->step);
     frame->vehicle = &scenario->vehicle;
 }

@@ -22,8 +22,11 @@ enum {
 typedef struct {
     double mass_scale, volume_scale, added_mass_scale[6], drag_scale[6];
     double current_direction[3], current_speed;
-    int fault_thruster; /* from 0; -1 for none */
-    double efficiency;  /* of that thruster once it fails */
+    double gust[3];                       /* at the start, in standard deviations */
+    int32_t gust_key;                     /* of the noise that drives it */
+    double gain[HALO_MAX_THRUSTERS], lag; /* the lag is NaN where it is the vehicle's */
+    int fault_thruster;                   /* from 0; -1 for none */
+    double efficiency;                    /* of that thruster once it fails */
     double fault_time, fault_distance;
     double parameters[HALO_MAX_PARAMETERS];
 } halo_conditions;

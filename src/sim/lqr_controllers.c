@@ -126,8 +126,9 @@ static halo_diagnostician diagnostician_of(const halo_scenario *scenario) {
 static void tell_lag(const halo_scenario *scenario, halo_plant *plant) {
     const halo_actuator_settings *actuators = &scenario->actuators;
     halo_vehicle vehicle = scenario->vehicle;
+    const double lag = (actuators->lag[0] + actuators->lag[1]) / 2;
     for (halo_thruster *thruster = vehicle.thrusters; thruster < vehicle.thrusters + vehicle.thruster_count; thruster++)
-        thruster->lag = (isnan(actuators->lag) ? thruster->lag : actuators->lag) + actuators->delay;
+        thruster->lag = (isnan(lag) ? thruster->lag : lag) + actuators->delay;
     halo_frame_init(&plant->frame, &vehicle, plant->period);
     plant->frame.vehicle = &scenario->vehicle;
 }

@@ -48,7 +48,9 @@ const halo_key halo_fault_keys[] = {
 const halo_key halo_actuator_keys[] = {
     {HALO_KEY(halo_actuator_settings, limit), HALO_ABOVE(0, 1), .fallback = "1",
      .help = "Commands are clipped to this, either way"},
-    {HALO_KEY(halo_actuator_settings, lag), .unit = "s", HALO_WITHIN(0, 10), .otherwise = "the vehicle's",
+    {HALO_KEY_AS(RANGE, halo_actuator_settings, gain), HALO_WITHIN(0.1, 2), .fallback = "1",
+     .help = "Multiplies thrust, drawn for each thruster"},
+    {HALO_KEY_AS(RANGE, halo_actuator_settings, lag), .unit = "s", HALO_WITHIN(0, 10), .otherwise = "the vehicle's",
      .help = "The time constant that every thruster really has"},
     {HALO_KEY(halo_actuator_settings, delay), .unit = "s", HALO_WITHIN(0, 2), .fallback = "0",
      .help = "Before a command reaches its thruster, to the nearest step"},

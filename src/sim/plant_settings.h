@@ -19,7 +19,7 @@ typedef struct {
 } halo_fault_settings;
 
 typedef struct {
-    double limit, lag, delay;
+    double limit, gain[2], lag[2], delay;
 } halo_actuator_settings;
 
 typedef struct {

@@ -5,17 +5,34 @@
 
 static const vec3 AHEAD = {1, 0, 0};
 
-/* The least top speed over level directions, m/s. The route sets the heading, so the current may come from any. */
-static double weakest_level_speed(const halo_pace *pace) {
+/* The least top speed over level directions, m/s. The route sets the heading, so the current may come from any.
+ * With `moving`, directions in which the vehicle cannot move at all are left out. */
+static double weakest_level_speed(const halo_pace *pace, bool moving) {
     double weakest = INFINITY;
-    for (int i = 0; i < 16; i++)
-        weakest = fmin(weakest, halo_pace_top(pace, direction_of(i * HALO_PI / 8, 0)));
+    for (int i = 0; i < 16; i++) {
+        const double top = halo_pace_top(pace, direction_of(i * HALO_PI / 8, 0));
+        if (top > 0 || !moving)
+            weakest = fmin(weakest, top);
+    }
     return weakest;
+}
+
+static void scale_current(halo_scenario *scenario, halo_pace *pace) {
+    halo_current_settings *current = &scenario->current;
+    const double most = current->most_share * weakest_level_speed(pace, true);
+    if (current->most_share == 0 || pace->current <= 1.001 * most) /* so a saved scenario is not scaled twice */
+        return;
+    double *speeds[] = {current->speed, current->speed + 1, &current->swing, &current->gust, &current->vertical_gust};
+    for (int i = 0; i < HALO_COUNT(speeds); i++)
+        *speeds[i] *= most / pace->current;
+    halo_note(&scenario->notes, "The strongest current is scaled from %.2f to %.2f m/s, to suit %s.", pace->current,
+              most, scenario->vehicle.name);
+    pace->current = most;
 }
 
 static void note_weaknesses(halo_scenario *scenario, const halo_pace *pace) {
     const char *name = scenario->vehicle.name;
-    const double weakest = weakest_level_speed(pace);
+    const double weakest = weakest_level_speed(pace, false);
     if (pace->current > weakest)
         halo_note(&scenario->notes,
                   "The current reaches %.2f m/s, and from its weakest side %s can hold against %.2f m/s. Expect it to "
@@ -56,6 +73,7 @@ static halo_status choose_cruise(halo_scenario *scenario, const halo_pace *pace,
 static halo_status plan(halo_scenario *scenario, halo_message *message) {
     halo_pace pace;
     halo_pace_init(&pace, scenario);
+    scale_current(scenario, &pace);
     HALO_TRY(choose_cruise(scenario, &pace, message));
     note_weaknesses(scenario, &pace);
     const halo_route_settings *route = &scenario->route;

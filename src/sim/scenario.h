@@ -46,7 +46,13 @@ typedef struct {
 typedef struct {
     double speed[2], bearing_deg[2], dip_deg[2];
     double swing, period; /* speed + swing sin(2 pi t / period) */
+    double gust, vertical_gust, gust_time;
+    double most_share;
 } halo_current_settings;
+
+static inline bool halo_has_gusts(const halo_current_settings *current) {
+    return current->gust > 0 || current->vertical_gust > 0;
+}
 
 typedef struct {
     int at_count; /* with sphere_count, at most HALO_MAX_SPHERES */

@@ -16,6 +16,9 @@ void halo_report_plant(const halo_scenario *scenario, halo_text *html) {
     halo_text_printf(html, "), %d thrusters</dd>\n<dt>Water</dt><dd>%g kg/m&sup3;, current ",
                      scenario->vehicle.thruster_count, scenario->water_density);
     write_range(html, scenario->current.speed, " m/s");
+    if (halo_has_gusts(&scenario->current))
+        halo_text_printf(html, ", with gusts of %.2g m/s",
+                         fmax(scenario->current.gust, scenario->current.vertical_gust));
     if (scenario->current.swing > 0)
         halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
     halo_text_add(html, "</dd>\n");

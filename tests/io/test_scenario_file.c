@@ -136,7 +136,7 @@ TEST(what_show_prints_loads_as_the_stock_scenario) {
             continue;
         char *yaml = NULL;
         assert_ok(halo_stock_show(item.name, &yaml, &message));
-        assert_contains(yaml, "\n    # noise: ");
+        assert_contains(yaml, "\n    # dropout_rate: ");
         halo_scenario *shown = NULL;
         assert_ok(halo_scenario_parse("shown", yaml, &shown, &message));
         free(yaml);
