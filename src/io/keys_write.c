@@ -140,6 +140,26 @@ static void write_comment(const halo_key *key, bool given, int column, halo_text
         halo_text_printf(yaml, ". Default: %s", key->otherwise);
 }
 
+static bool has_expressions(const halo_key *keys) {
+    while (keys && keys->name && !keys->expression)
+        keys++;
+    return keys && keys->name;
+}
+
+/* A line for each member of a list's item, but for expressions that have their defaults. */
+static void write_block(const halo_key *keys, const char *item, int depth, halo_text *yaml) {
+    int written = 0;
+    for (const halo_key *key = keys; key->name; key++) {
+        if (!has_value(key, item) || (key->expression && strcmp(item + key->offset, key->fallback) == 0))
+            continue;
+        if (written++)
+            halo_text_printf(yaml, "\n%*s", 2 * depth + 2, "");
+        halo_text_printf(yaml, "%s: ", key->name);
+        halo_key_write_value(key, item, yaml);
+    }
+    halo_text_add(yaml, written ? "" : "{}");
+}
+
 void halo_key_write(const halo_key *key, const void *owner, halo_yaml_style style, halo_text *yaml) {
     const bool is_group = key->type == HALO_KEY_GROUP, given = has_value(key, owner);
     if ((!given && (!style.comments || !key->otherwise)) || (style.scenario && halo_key_is_inert(key, style.scenario)))
@@ -158,7 +178,10 @@ void halo_key_write(const halo_key *key, const void *owner, halo_yaml_style styl
     style.depth++;
     for (int i = 0; i < parts; i++) {
         halo_text_printf(yaml, "%*s- ", 2 * style.depth, "");
-        write_part(key, owner, i, yaml);
+        if (has_expressions(key->members))
+            write_block(key->members, halo_key_item(key, owner, i), style.depth, yaml);
+        else
+            write_part(key, owner, i, yaml);
         halo_text_add(yaml, "\n");
     }
     if (is_group) {

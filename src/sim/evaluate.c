@@ -101,8 +101,9 @@ static halo_status record(job *work, const loop *l, int i, halo_message *message
     const halo_evaluation *evaluation = work->evaluation;
     if (flight->endings[i] == HALO_END_NOT_FINITE)
         return halo_fail(message,
-                         "episode %d went non-finite at %.3f s under %s; check its commands, or try a shorter step",
-                         flight->first + i + 1, halo_flight_time(flight), work->controller->name);
+                         "episode %d went non-finite at %.3f s under %s; check its commands%s, or try a shorter step",
+                         flight->first + i + 1, halo_flight_time(flight), work->controller->name,
+                         work->scenario->disturbance_count > 0 ? " and the disturbances' expressions" : "");
     evaluation->endings[flight->first + i] = flight->endings[i];
 #pragma omp atomic
     work->evaluation->decisions += l->decisions;

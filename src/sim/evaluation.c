@@ -50,6 +50,20 @@ static void name_columns(halo_evaluation *evaluation, int actuators) {
     }
 }
 
+/* Lookups find the first of a name, and the signals come last. */
+static halo_status refuse_taken_keys(const halo_evaluation *evaluation, halo_message *message) {
+    for (int i = 0; i < evaluation->signal_count; i++) {
+        const char *key = evaluation->signals[i].key;
+        bool taken = halo_trace_column(&evaluation->trace, key) != evaluation->trace.signals + i;
+        for (int metric = 0; metric < evaluation->task->metric_count; metric++)
+            taken |= strcmp(evaluation->metrics[metric].key, key) == 0;
+        if (taken)
+            return halo_refuse(message, "the controller's signal %s has the name of a metric or a column; rename it",
+                               key);
+    }
+    return HALO_OK;
+}
+
 halo_status halo_evaluation_init(halo_evaluation *evaluation, const halo_scenario *scenario,
                                  const halo_controller_callbacks *controller, halo_message *message) {
     const halo_task *task = halo_task_of(scenario);
@@ -58,7 +72,7 @@ halo_status halo_evaluation_init(halo_evaluation *evaluation, const halo_scenari
     name_columns(evaluation, scenario->vehicle.thruster_count);
     evaluation->scores = HALO_TAKE(&evaluation->memory, double, (size_t)scenario->episodes * evaluation->metric_count);
     evaluation->endings = HALO_TAKE(&evaluation->memory, halo_ending, scenario->episodes);
-    return evaluation->memory.failed ? halo_out_of_memory(message) : HALO_OK;
+    return evaluation->memory.failed ? halo_out_of_memory(message) : refuse_taken_keys(evaluation, message);
 }
 
 int halo_metric_named(const halo_evaluation *evaluation, const char *name) {

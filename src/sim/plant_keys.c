@@ -57,28 +57,39 @@ const halo_key halo_actuator_keys[] = {
     {0},
 };
 
-#define SENSOR_KEYS(noise_unit, most)                                                                                  \
-    {HALO_KEY(halo_sensor_settings, noise), .unit = (noise_unit), HALO_WITHIN(0, most), .fallback = "0",               \
-     .help = "Standard deviation of white noise on each axis"},                                                        \
-    {HALO_KEY(halo_sensor_settings, rate), .unit = "Hz", HALO_WITHIN(0, 1e4), .fallback = "0",                         \
-     .help = "Of samples, which are held in between; 0 for every step"},                                               \
-    {HALO_KEY(halo_sensor_settings, dropout_rate), .unit = "1/s", HALO_WITHIN(0, 100), .fallback = "0",                \
-     .help = "Mean rate at which dropouts begin"},                                                                     \
-    {HALO_KEY_AS(RANGE, halo_sensor_settings, dropout_time), .unit = "s", HALO_WITHIN(0, 1000), .fallback = "1",       \
-     .help = "For which a dropout gives no samples"},                                                                  \
-    {0}
+static const char *needs_dropouts(const void *scenario, halo_sensor sensor) {
+    return ((const halo_scenario *)scenario)->sensors.of[sensor].dropout_rate > 0 ? NULL : "its dropout_rate is 0";
+}
 
-static const halo_key length_keys[] = {SENSOR_KEYS("m", 100)}, angle_keys[] = {SENSOR_KEYS("rad", 1)},
-                      speed_keys[] = {SENSOR_KEYS("m/s", 10)}, turning_keys[] = {SENSOR_KEYS("rad/s", 10)};
+/* Defines the table `name`_keys. */
+#define SENSOR_KEYS(name, sensor, noise_unit, most)                                                                  \
+    static const char *name##_drops_out(const void *scenario) { return needs_dropouts(scenario, sensor); }           \
+    static const halo_key name##_keys[] = {                                                                          \
+        {HALO_KEY(halo_sensor_settings, noise), .unit = (noise_unit), HALO_WITHIN(0, most), .fallback = "0",         \
+         .help = "Standard deviation of white noise on each axis"},                                                  \
+        {HALO_KEY(halo_sensor_settings, rate), .unit = "Hz", HALO_WITHIN(0, 1e4), .fallback = "0",                   \
+         .help = "Of samples, which are held in between; 0 for every step"},                                         \
+        {HALO_KEY(halo_sensor_settings, dropout_rate), .unit = "1/s", HALO_WITHIN(0, 100), .fallback = "0",          \
+         .help = "Mean rate at which dropouts begin"},                                                               \
+        {HALO_KEY_AS(RANGE, halo_sensor_settings, dropout_time), .unit = "s", HALO_WITHIN(0, 1000), .fallback = "1", \
+         .inert = name##_drops_out, .help = "For which a dropout gives no samples"},                                 \
+        {0},                                                                                                         \
+    }
 
-#define SENSOR(member, keys) HALO_KEY_AS(GROUP, halo_sensor_suite, member), .members = (keys)
+SENSOR_KEYS(position, HALO_SENSOR_POSITION, "m", 100);
+SENSOR_KEYS(depth, HALO_SENSOR_DEPTH, "m", 100);
+SENSOR_KEYS(attitude, HALO_SENSOR_ATTITUDE, "rad", 1);
+SENSOR_KEYS(velocity, HALO_SENSOR_VELOCITY, "m/s", 10);
+SENSOR_KEYS(turn_rate, HALO_SENSOR_TURN_RATE, "rad/s", 10);
+
+#define SENSOR(member) HALO_KEY_AS(GROUP, halo_sensor_suite, member), .members = member##_keys
 
 const halo_key halo_sensor_keys[] = {
-    {SENSOR(position, length_keys), .help = "North and east"},
-    {SENSOR(depth, length_keys), .help = "Down"},
-    {SENSOR(attitude, angle_keys), .help = "Roll, pitch and heading"},
-    {SENSOR(velocity, speed_keys), .help = "Surge, sway and heave over ground"},
-    {SENSOR(turn_rate, turning_keys), .help = "Roll, pitch and yaw rates"},
+    {SENSOR(position), .help = "North and east"},
+    {SENSOR(depth), .help = "Down"},
+    {SENSOR(attitude), .help = "Roll, pitch and heading"},
+    {SENSOR(velocity), .help = "Surge, sway and heave over ground"},
+    {SENSOR(turn_rate), .help = "Roll, pitch and yaw rates"},
     {0},
 };
 

@@ -153,7 +153,11 @@ static void step(halo_flight *flight) {
     e->before = rig->body.motion;
     halo_rig_step(rig, flight->commands[0]);
     if (!halo_rig_is_finite(rig)) {
-        flight->endings[0] = HALO_END_NOT_FINITE;
+        /* Forces far beyond a vehicle's own can outrun the integrator, which is the controller's failure. */
+        const bool sound = isfinite(flight->command_changes[0] + dot6(rig->body.load, rig->body.load));
+        rig->body.motion = e->before;
+        e->last.cost = flight->scenario->score.diverged;
+        finish(flight, e, sound ? HALO_END_DIVERGED : HALO_END_NOT_FINITE);
         return;
     }
     rig->along += norm3(sub3(rig->body.motion.position, e->before.position));

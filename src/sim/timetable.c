@@ -116,7 +116,7 @@ static halo_status check_point(table *t, int step, halo_message *message) {
     const halo_timed_point *p = &t->points[step];
     for (t->bad_axis = 0; t->bad_axis < AXES; t->bad_axis++) {
         const int i = t->bad_axis;
-        if (!(fabs(p->pose[i]) < farthest && isfinite(p->rate[i] + p->acceleration[i])))
+        if (!(fabs(p->pose[i]) < farthest))
             return halo_refuse(message, "has no usable value at t = %.6g s; keep it finite and below %g in size",
                                step * t->scenario->step, farthest);
     }
@@ -124,8 +124,10 @@ static halo_status check_point(table *t, int step, halo_message *message) {
 }
 
 static halo_status fill_piece(table *t, const stretch piece, halo_message *message) {
-    for (int step = piece.first; step < piece.end; step++)
+    for (int step = piece.first; step < piece.end; step++) {
         memcpy(t->points[step].pose, pose_at(t, fmax(step * t->scenario->step, piece.from)).at, sizeof(pose));
+        HALO_TRY(check_point(t, step, message));
+    }
     stretch rest = piece;
     for (int step = piece.first; step + 1 < piece.end; step++) {
         double span[2];
@@ -137,8 +139,6 @@ static halo_status fill_piece(table *t, const stretch piece, halo_message *messa
         rest.first = step + 1;
     }
     differentiate(t, rest);
-    for (int step = piece.first; step < piece.end; step++)
-        HALO_TRY(check_point(t, step, message));
     return HALO_OK;
 }
 

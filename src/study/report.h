@@ -38,7 +38,7 @@ void halo_report_history(halo_report *report, const char *title, const char *uni
 /* A figure of the named column for each rival that has it, and of the subject's column `guide`, if not NULL, dashed. */
 void halo_report_column(const halo_report *report, const char *title, halo_axis y, const char *column,
                         const char *guide, const char *guide_name);
-/* <dt> and <dd> pairs for what thruster-driven tasks share: the vehicle and the water. */
+/* <dt> and <dd> pairs for what thruster-driven tasks share: the vehicle, its fault and sensors, and the water. */
 void halo_report_plant(const halo_scenario *scenario, halo_text *html);
 
 /* Each appends its figures. The views are of a route. */

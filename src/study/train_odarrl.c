@@ -1,6 +1,7 @@
 /* Runs ODARRL's curriculum, then evaluates what each stage left beside the classical controllers. */
 #include "base/file.h"
 #include "learn/curriculum.h"
+#include "sim/sensors.h"
 #include "study/controllers.h"
 #include "study/train.h"
 
@@ -63,7 +64,15 @@ static halo_status train(halo_run *run, halo_training *training, bool resume, ha
     return halo_curriculum_run(training, run->scenario, folder, &run->meter, training_share, message);
 }
 
+static void note_exact_state(halo_run *run) {
+    halo_notes notes = {0};
+    if (!halo_sensors_are_exact(&run->scenario->sensors))
+        halo_note(&notes, "odarrl trains on the exact state; the scenario's sensors act only in the evaluation.");
+    halo_run_note(run, &notes);
+}
+
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message) {
+    note_exact_state(run);
     halo_arena memory = {0};
     halo_training training;
     halo_status status = halo_training_init(&training, run->scenario, &memory, message);
