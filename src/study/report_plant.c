@@ -61,10 +61,13 @@ static void write_sensors(const halo_sensor_suite *sensors, halo_text *html) {
 static void write_actuators(const halo_actuator_settings *actuators, halo_text *html) {
     if (actuators->limit < 1)
         halo_text_printf(html, ", limited to commands of %g", actuators->limit);
-    if (!isnan(actuators->lag))
-        halo_text_printf(html, ", with a lag of %g s", actuators->lag);
+    if (!isnan(actuators->lag[1])) {
+        halo_text_add(html, ", with a lag of ");
+        write_range(html, actuators->lag, " s");
+    }
     if (actuators->delay > 0)
         halo_text_printf(html, ", %g s late", actuators->delay);
+    write_scale(html, "thrust", actuators->gain);
 }
 
 void halo_report_plant(const halo_scenario *scenario, halo_text *html) {
@@ -88,6 +91,8 @@ void halo_report_plant(const halo_scenario *scenario, halo_text *html) {
                          fmax(scenario->current.gust, scenario->current.vertical_gust));
     if (scenario->current.swing > 0)
         halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
+    if (scenario->current.gust > 0)
+        halo_text_printf(html, ", with gusts of %g m/s", scenario->current.gust);
     if (scenario->disturbance_count > 0)
         halo_text_printf(html, "; %d disturbing load%s", scenario->disturbance_count,
                          scenario->disturbance_count == 1 ? "" : "s");
