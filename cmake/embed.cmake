@@ -2,13 +2,14 @@
 function(halo_embed_stock data output)
     set(arrays "")
     set(rows "")
-    foreach(kind vehicle scenario recipe)
-        file(GLOB names CONFIGURE_DEPENDS RELATIVE ${data}/${kind}s
-             ${data}/${kind}s/*.yaml)
+    foreach(kind vehicle scenario study recipe)
+        string(REPLACE "studys" "studies" folder ${kind}s)
+        file(GLOB names CONFIGURE_DEPENDS RELATIVE ${data}/${folder}
+             ${data}/${folder}/*.yaml)
         list(TRANSFORM names REPLACE "\\.yaml$" "")
         list(SORT names)
         foreach(name ${names})
-            set(path ${data}/${kind}s/${name}.yaml)
+            set(path ${data}/${folder}/${name}.yaml)
             set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
             file(READ ${path} bytes HEX)
             string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

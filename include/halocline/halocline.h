@@ -16,16 +16,16 @@ extern "C" {
 
 HALO_API const char *halo_version(void);
 
-/* ---- Stock vehicles, scenarios, controllers and methods */
+/* ---- Stock vehicles, scenarios, studies, controllers and methods */
 
 typedef struct {
-    const char *kind; /* "vehicle", "scenario", "controller" or "method" */
+    const char *kind; /* "vehicle", "scenario", "study", "controller" or "method" */
     char name[64], description[256];
 } halo_stock_item;
 
 /* False past the last item. */
 HALO_API bool halo_stock_at(int index, halo_stock_item *item);
-/* A stock vehicle or scenario as commented YAML. */
+/* A stock vehicle, scenario or study as commented YAML. "study/glider" tells apart those that share a name. */
 HALO_API halo_status halo_stock_show(const char *name, char **yaml, halo_message *message);
 
 /* Validates a vehicle (a stock name or a path), and tells what it can do, whole and with each thruster dead: in words
@@ -96,6 +96,11 @@ HALO_API halo_status halo_compare(const halo_scenario *scenario, const halo_cont
 /* Trains by `method` (NULL for the default), then evaluates on unseen episodes beside the classical controllers.
  * `options->out` is required: it takes the checkpoints and the controller. `resume` carries on from its checkpoint. */
 HALO_API halo_status halo_train(const halo_scenario *scenario, const char *method, bool resume,
+                                const halo_run_options *options, halo_results **results, halo_message *message);
+
+/* Trains and flies all that a study (a stock name or a path) needs, with `changes`, if not NULL, made to each of its
+ * scenarios. `options->out` is required. `resume` keeps what is finished there, unless its inputs have changed. */
+HALO_API halo_status halo_study(const char *name, const halo_scenario_changes *changes, bool resume,
                                 const halo_run_options *options, halo_results **results, halo_message *message);
 
 /* A number of metrics.json, such as "mean_error"; NaN if there is none of that name. */

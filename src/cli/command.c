@@ -101,7 +101,7 @@ static halo_status read_options(const cli_command *command, int count, char **wo
 
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,
                       halo_message *message) {
-    *arguments = (cli_arguments){.word_count = word_count, .words = words};
+    *arguments = (cli_arguments){.word_count = word_count, .words = words, .resumable = takes(command, OPTION_RESUME)};
     const halo_status status = read_options(command, word_count - 1, words + 1, arguments, message);
     if (status != HALO_OK || arguments->value[OPTION_HELP])
         return status;

@@ -39,6 +39,7 @@ typedef struct {
     char **operands;
     const char *value[OPTION_COUNT]; /* NULL if not given; "" for a flag */
     int threads;                     /* 0 if not given */
+    bool resumable;                  /* the command takes --resume */
     int setting_count;
     const char *settings[CLI_MAX_SETTINGS]; /* each --set, in order */
 } cli_arguments;
@@ -50,7 +51,8 @@ typedef struct {
     halo_status (*run)(const cli_arguments *arguments, halo_message *message);
 } cli_command;
 
-extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_bench;
+extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
+    cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,

@@ -16,7 +16,7 @@ static halo_status list(const cli_arguments *arguments, halo_message *message) {
 const cli_command cli_list = {
     .name = "list",
     .usage = "list",
-    .summary = "Name the stock vehicles, scenarios, controllers and training methods",
+    .summary = "Name the stock vehicles, scenarios, studies, controllers and training methods",
     .details = "Each line gives a kind, a name and a description.\n",
     .run = list,
 };

@@ -5,22 +5,47 @@
 
 #include <string.h>
 
-static halo_status load_scenario(const cli_arguments *arguments, halo_scenario **scenario, halo_message *message) {
-    const char *settings[CLI_MAX_SETTINGS + 2];
+void cli_read_changes(const cli_arguments *arguments, cli_changes *given) {
     int count = arguments->setting_count;
-    memcpy(settings, arguments->settings, count * sizeof *settings);
-    char seed[128], episodes[128];
+    memcpy(given->settings, arguments->settings, count * sizeof *given->settings);
     if (arguments->value[OPTION_SEED]) {
-        snprintf(seed, sizeof seed, "seed=%s", arguments->value[OPTION_SEED]);
-        settings[count++] = seed;
+        snprintf(given->seed, sizeof given->seed, "seed=%s", arguments->value[OPTION_SEED]);
+        given->settings[count++] = given->seed;
     }
     if (arguments->value[OPTION_EPISODES]) {
-        snprintf(episodes, sizeof episodes, "episodes=%s", arguments->value[OPTION_EPISODES]);
-        settings[count++] = episodes;
+        snprintf(given->episodes, sizeof given->episodes, "episodes=%s", arguments->value[OPTION_EPISODES]);
+        given->settings[count++] = given->episodes;
     }
-    const halo_scenario_changes changes = {arguments->value[OPTION_VEHICLE], arguments->value[OPTION_ROUTE], settings,
-                                           count};
-    return halo_scenario_load(arguments->operands[0], &changes, scenario, message);
+    given->changes = (halo_scenario_changes){arguments->value[OPTION_VEHICLE], arguments->value[OPTION_ROUTE],
+                                             given->settings, count};
+}
+
+/* Prints a word so that a POSIX shell reads it back unchanged. */
+static void print_word(const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    fprintf(stderr, " %s", quote);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stderr);
+        else
+            fputc(*word, stderr);
+    fputs(quote, stderr);
+}
+
+static void print_resume_command(const cli_arguments *arguments, const char *folder) {
+    fputs("\nStopped. To carry on from the last checkpoint:\n ", stderr);
+    print_word(arguments->words[0]);
+    print_word(arguments->words[1]);
+    if (!arguments->value[OPTION_RESUME])
+        print_word("--resume");
+    if (!arguments->value[OPTION_OUT]) {
+        print_word("--out");
+        print_word(folder);
+    }
+    for (int i = 2; i < arguments->word_count; i++)
+        print_word(arguments->words[i]);
+    fputc('\n', stderr);
 }
 
 static halo_status choose_folder(const cli_arguments *arguments, cli_folder *folder, halo_message *message) {
@@ -46,20 +71,32 @@ static halo_status run_job(const cli_arguments *arguments, cli_job *job, const h
         fflush(stdout);
         fprintf(stderr, "Report: %s/report.html\n", folder);
     }
+    if (status == HALO_INTERRUPTED && arguments->resumable) {
+        print_resume_command(arguments, folder);
+        *message->text = '\0';
+    }
     halo_results_free(results);
     return status;
 }
 
-halo_status cli_run(const cli_arguments *arguments, cli_job *job, halo_message *message) {
+halo_status cli_run_with(const cli_arguments *arguments, cli_job *job, const halo_scenario *scenario,
+                         halo_message *message) {
     const char *out = arguments->value[OPTION_OUT];
-    halo_scenario *scenario = NULL;
     cli_folder folder = {0};
-    halo_status status = load_scenario(arguments, &scenario, message);
-    if (status == HALO_OK && !out)
-        status = choose_folder(arguments, &folder, message);
+    halo_status status = out ? HALO_OK : choose_folder(arguments, &folder, message);
     if (status == HALO_OK)
         status = run_job(arguments, job, scenario, out ? out : folder.path, message);
     cli_folder_remove_if_empty(&folder);
+    return status;
+}
+
+halo_status cli_run(const cli_arguments *arguments, cli_job *job, halo_message *message) {
+    cli_changes given;
+    cli_read_changes(arguments, &given);
+    halo_scenario *scenario = NULL;
+    halo_status status = halo_scenario_load(arguments->operands[0], &given.changes, &scenario, message);
+    if (status == HALO_OK)
+        status = cli_run_with(arguments, job, scenario, message);
     halo_scenario_free(scenario);
     return status;
 }

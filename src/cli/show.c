@@ -14,8 +14,10 @@ static halo_status show(const cli_arguments *arguments, halo_message *message) {
 const cli_command cli_show = {
     .name = "show",
     .usage = "show NAME",
-    .summary = "Print a stock vehicle or scenario as commented YAML, ready to edit",
-    .details = "Example:\n  halocline show track > my-track.yaml\n",
+    .summary = "Print a stock vehicle, scenario or study as commented YAML, ready to edit",
+    .details = "Where a study shares its name with another item, write study/NAME. Examples:\n"
+               "  halocline show track > my-track.yaml\n"
+               "  halocline show study/glider > my-study.yaml\n",
     .least_operands = 1,
     .most_operands = 1,
     .run = show,

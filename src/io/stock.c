@@ -2,6 +2,7 @@
 
 #include "io/glider_file.h"
 #include "io/scenario_file.h"
+#include "io/study_file.h"
 #include "io/suggest.h"
 #include "io/vehicle_file.h"
 
@@ -24,7 +25,7 @@ int halo_stock_file_count(void) {
     return count;
 }
 
-/* Each of these three describes a stock file in `item`, and appends its keys to `yaml`. */
+/* Each of these describes a stock file in `item`, and appends its keys to `yaml`. */
 
 static halo_status show_glider(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
     halo_glider glider;
@@ -52,9 +53,21 @@ static halo_status show_scenario(const char *name, halo_stock_item *item, halo_t
     return status;
 }
 
+static halo_status show_study(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
+    halo_study_file file;
+    const halo_status status = halo_study_file_open(name, &file, message);
+    memcpy(item->description, file.words.description, sizeof item->description);
+    if (status == HALO_OK)
+        halo_text_add(yaml, file.yaml);
+    halo_arena_free(&file.forest.arena);
+    return status;
+}
+
 static halo_status show(const halo_stock_file *stock, halo_stock_item *item, halo_text *yaml, halo_message *message) {
     item->kind = stock->kind;
     snprintf(item->name, sizeof item->name, "%s", stock->name);
+    if (strcmp(stock->kind, "study") == 0)
+        return show_study(stock->name, item, yaml, message);
     /* The file's opening comment gives its sources. */
     const char *end = stock->yaml;
     while (*end == '#')
@@ -80,7 +93,9 @@ halo_status halo_stock_show(const char *name, char **yaml, halo_message *message
     halo_suggestion suggestion = {.typed = name};
     for (int i = 0; i < halo_stock_file_count(); i++) {
         halo_suggest(&suggestion, halo_stock_files[i].name);
-        if (strcasecmp(halo_stock_files[i].name, name) != 0)
+        char full[128];
+        snprintf(full, sizeof full, "%s/%s", halo_stock_files[i].kind, halo_stock_files[i].name);
+        if (strcasecmp(halo_stock_files[i].name, name) != 0 && strcasecmp(full, name) != 0)
             continue;
         halo_text text = {0};
         const halo_status status = show(&halo_stock_files[i], &(halo_stock_item){0}, &text, message);
@@ -89,6 +104,6 @@ halo_status halo_stock_show(const char *name, char **yaml, halo_message *message
         halo_text_free(&text);
         return status;
     }
-    return halo_refuse(message, "%.200s is not a stock vehicle or scenario; did you mean %s?", name,
+    return halo_refuse(message, "%.200s is not a stock vehicle, scenario or study; did you mean %s?", name,
                        suggestion.nearest);
 }

@@ -5,7 +5,7 @@
 #include "halocline/halocline.h"
 
 typedef struct {
-    const char *kind; /* "vehicle", "scenario" or "recipe" */
+    const char *kind; /* "vehicle", "scenario", "study" or "recipe" */
     const char *name, *yaml;
 } halo_stock_file;
 
@@ -15,7 +15,7 @@ extern const halo_stock_file halo_stock_files[];
 /* NULL if there is none. */
 const halo_stock_file *halo_stock_find(const char *kind, const char *name);
 
-/* The stock vehicles, then the stock scenarios. */
+/* The stock vehicles, then the scenarios, then the studies. */
 int halo_stock_file_count(void);
 /* False past the last. */
 bool halo_stock_file_at(int index, halo_stock_item *item);

@@ -34,3 +34,5 @@ void halo_suggest(halo_suggestion *suggestion, const char *known) {
         suggestion->cost = cost;
     }
 }
+
+bool halo_suggestion_is_close(const halo_suggestion *suggestion) { return suggestion->cost <= LONGEST + 1; }

@@ -22,6 +22,7 @@ static const char page_style[] =
     "th{border-color:var(--soft)}.number{font-variant-numeric:tabular-nums;min-width:11em}td.number{white-space:nowrap}"
     "\n"
     ".best{font-weight:700}small{color:var(--soft);font-size:12px;font-weight:400}\n"
+    ".quoted{color:var(--soft);font-style:italic;font-weight:400}.compact .number{min-width:0}a{color:inherit}\n"
     "dl{display:grid;grid-template-columns:max-content minmax(0,1fr);gap:4px 20px;font-size:15px}\n"
     "dt{color:var(--soft)}dd{margin:0}summary{cursor:pointer}\n"
     "pre{background:var(--wash);padding:12px 16px;overflow-x:auto;font-size:13px}\n"

@@ -16,27 +16,29 @@
 
 enum { MAX_THREADS = 1024 };
 
+bool halo_folder_holds(const char *folder, const char *name) {
+    halo_path path;
+    halo_message unused;
+    return halo_path_join(folder, name, &path, &unused) == HALO_OK && halo_file_exists(path.text);
+}
+
 static halo_status refuse_another_run(const char *folder, halo_message *message) {
-    static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_CONTROLLER_FILE, HALO_STAGE1_FILE, HALO_STAGE2_FILE,
-                                        "progress.csv",       "report.html",        "metrics.json",   "scenario.yaml",
-                                        "episodes.csv",       "trajectory.csv"};
+    static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_KEPT_RUNS, HALO_CONTROLLER_FILE, HALO_STAGE1_FILE,
+                                        HALO_STAGE2_FILE,     "progress.csv", "report.html",        "metrics.json",
+                                        "scenario.yaml",      "study.yaml",   "episodes.csv",       "trajectory.csv"};
     for (int i = 0; i < HALO_COUNT(names); i++) {
-        halo_path path;
-        HALO_TRY(halo_path_join(folder, names[i], &path, message));
-        if (halo_file_exists(path.text))
+        if (halo_folder_holds(folder, names[i]))
             return halo_refuse(message, "%s already holds %s; choose another folder%s", folder, names[i],
-                               i == 0 ? ", or carry that training on with --resume" : "");
+                               i < 2 ? ", or carry that run on with --resume" : "");
     }
     return HALO_OK;
 }
 
 /* The lock goes with the process, so a killed run leaves none behind. */
-static halo_status claim_folder(halo_run *run, bool resume, halo_message *message) {
+static halo_status claim_folder(halo_run *run, const char *resume, halo_message *message) {
     const char *folder = run->options.out;
-    halo_path checkpoint;
-    HALO_TRY(halo_path_join(folder, HALO_CHECKPOINT_FILE, &checkpoint, message));
-    if (resume && !halo_file_exists(checkpoint.text))
-        return halo_refuse(message, "%s has no %s to resume from", folder, HALO_CHECKPOINT_FILE);
+    if (resume && !halo_folder_holds(folder, resume))
+        return halo_refuse(message, "%s has no %s to resume from", folder, resume);
     HALO_TRY(halo_folder_make(folder, message));
     run->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (run->folder < 0)
@@ -46,10 +48,8 @@ static halo_status claim_folder(halo_run *run, bool resume, halo_message *messag
     return resume ? HALO_OK : refuse_another_run(folder, message);
 }
 
-halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const halo_run_options *options, bool resume,
-                           halo_message *message) {
-    *run = (halo_run){.scenario = scenario,
-                      .options = options ? *options : (halo_run_options){0},
+halo_status halo_run_open(halo_run *run, const halo_run_options *options, const char *resume, halo_message *message) {
+    *run = (halo_run){.options = options ? *options : (halo_run_options){0},
                       .meter = {.options = &run->options},
                       .results = calloc(1, sizeof *run->results),
                       .began = halo_clock(),
@@ -62,8 +62,13 @@ halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const h
     if (run->options.threads > 0)
         omp_set_num_threads(run->options.threads);
     run->results->threads = omp_get_max_threads();
-    if (run->options.out)
-        HALO_TRY(claim_folder(run, resume, message));
+    return run->options.out ? claim_folder(run, resume, message) : HALO_OK;
+}
+
+halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const halo_run_options *options, bool resume,
+                           halo_message *message) {
+    HALO_TRY(halo_run_open(run, options, resume ? HALO_CHECKPOINT_FILE : NULL, message));
+    run->scenario = scenario;
     halo_run_note(run, &scenario->notes);
     return HALO_OK;
 }
@@ -95,6 +100,10 @@ halo_status halo_run_end(halo_run *run, halo_status status, halo_results **resul
         run->results->seconds = halo_clock() - run->began;
         status = halo_results_publish(run->results, run->scenario, run->options.out, message);
     }
+    return halo_run_close(run, status, results);
+}
+
+halo_status halo_run_close(halo_run *run, halo_status status, halo_results **results) {
     if (run->folder >= 0)
         close(run->folder);
     omp_set_num_threads(run->callers_threads);

@@ -4,6 +4,8 @@
 
 #include "study/results.h"
 
+#define HALO_KEPT_RUNS "checkpoints" /* the folder of a study's finished runs */
+
 typedef struct {
     const halo_scenario *scenario;
     halo_run_options options;
@@ -26,5 +28,12 @@ halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, cons
                               double done, halo_message *message);
 /* If `status` is HALO_OK, publishes the results and hands them over. Returns the final status. */
 halo_status halo_run_end(halo_run *run, halo_status status, halo_results **results, halo_message *message);
+
+/* The same pair for a run that has no one scenario, and publishes its own results. `resume` names what the folder must
+ * hold, or is NULL for a new run. */
+halo_status halo_run_open(halo_run *run, const halo_run_options *options, const char *resume, halo_message *message);
+halo_status halo_run_close(halo_run *run, halo_status status, halo_results **results);
+
+bool halo_folder_holds(const char *folder, const char *name);
 
 #endif

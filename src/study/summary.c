@@ -10,8 +10,6 @@
 _Static_assert(HALO_MAX_METRICS + HALO_MAX_SIGNALS + 1 <= HALO_TABLE_ROWS && HALO_MAX_ENTRIES + 1 <= HALO_TABLE_COLUMNS,
                "the tables must fit");
 
-static void set_text(halo_cell *cell, const char *text) { snprintf(cell->value, sizeof cell->value, "%s", text); }
-
 /* Rounded, but never to 0 or 100 unless it is. */
 static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(100 * share, 1), 99) : 100 * share; }
 
@@ -29,7 +27,7 @@ void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric
         snprintf(cell->interval, sizeof cell->interval, "(%.0f to %.0f)", percent(estimate.low),
                  percent(estimate.high));
     } else {
-        set_text(cell, halo_metric_format(info, estimate.mean).text);
+        halo_cell_set_text(cell, halo_metric_format(info, estimate.mean).text);
         if (info->aggregate == HALO_FIRST)
             snprintf(cell->interval, sizeof cell->interval, "(first episode)");
         set_half_width(cell, info, estimate);
@@ -66,7 +64,7 @@ static void tabulate_signals(const halo_entry *const *entries, int count, halo_t
             if (row == HALO_TABLE_ROWS)
                 continue;
             table->rows += row == table->rows;
-            set_text(&table->cells[row][0], label.text);
+            halo_cell_set_text(&table->cells[row][0], label.text);
             halo_cell_set_estimate(&table->cells[row][1 + i], entries[i], metric);
         }
     }
@@ -82,13 +80,13 @@ static void tabulate_rivals(const halo_scenario *scenario, const halo_entry *con
     table->rows = table->label_columns = 1;
     table->columns = 1 + count;
     for (int i = 0; i < count; i++)
-        set_text(&table->cells[0][1 + i], entries[i]->controller);
+        halo_cell_set_text(&table->cells[0][1 + i], entries[i]->controller);
     for (int metric = 0; metric < task->metric_count; metric++) {
         const halo_metric *info = &task->metrics[metric];
         if (!is_shown(info, scenario))
             continue;
         halo_cell *row = table->cells[table->rows++];
-        set_text(&row[0], halo_metric_label(info).text);
+        halo_cell_set_text(&row[0], halo_metric_label(info).text);
         for (int i = 0; i < count; i++) {
             halo_cell_set_estimate(&row[1 + i], entries[i], metric);
             row[1 + i].best = is_best(entries, count, i, metric);
@@ -115,7 +113,7 @@ static void tabulate_tests(const halo_scenario *scenario, const halo_entry *riva
     table->rows = table->label_columns = 1;
     table->columns = 1 + HALO_COUNT(headings);
     for (int i = 0; i < HALO_COUNT(headings); i++)
-        set_text(&table->cells[0][1 + i], headings[i]);
+        halo_cell_set_text(&table->cells[0][1 + i], headings[i]);
     for (int metric = 0; metric < task->metric_count; metric++) {
         const halo_metric *info = &task->metrics[metric];
         if (!is_shown(info, scenario) || !halo_metric_is_averaged(info))
@@ -123,12 +121,12 @@ static void tabulate_tests(const halo_scenario *scenario, const halo_entry *riva
         const halo_contrast contrast = halo_metric_contrast(rival, first, metric);
         const double change = 100 * contrast.difference.mean / fabs(halo_metric_estimate(first, metric).mean);
         halo_cell *row = table->cells[table->rows++];
-        set_text(&row[0], halo_metric_label(info).text);
+        halo_cell_set_text(&row[0], halo_metric_label(info).text);
         set_difference(&row[1], info, contrast.difference);
         snprintf(row[2].value, sizeof row[2].value, isfinite(change) && info->aggregate == HALO_MEAN ? "%+.1f%%" : "-",
                  change);
-        set_text(&row[3], halo_format_p(contrast.paired_p).text);
-        set_text(&row[4], halo_format_p(contrast.welch_p).text);
+        halo_cell_set_text(&row[3], halo_format_p(contrast.paired_p).text);
+        halo_cell_set_text(&row[4], halo_format_p(contrast.welch_p).text);
     }
 }
 
@@ -147,18 +145,18 @@ static void tabulate_stages(const halo_results *results, halo_table *table) {
     static const int shown[] = {HALO_METRIC_GOAL, HALO_METRIC_MEAN_ERROR, HALO_METRIC_RMSE, HALO_METRIC_SPEED};
     table->label_columns = 2;
     table->columns = 2 + HALO_COUNT(shown);
-    set_text(&table->cells[0][0], "Conditions");
-    set_text(&table->cells[0][1], "Controller");
+    halo_cell_set_text(&table->cells[0][0], "Conditions");
+    halo_cell_set_text(&table->cells[0][1], "Controller");
     for (int k = 0; k < HALO_COUNT(shown); k++)
-        set_text(&table->cells[0][2 + k], halo_metric_label(&halo_track_task.metrics[shown[k]]).text);
+        halo_cell_set_text(&table->cells[0][2 + k], halo_metric_label(&halo_track_task.metrics[shown[k]]).text);
     int count = 0;
     for (int i = 1; i < results->entry_count; i++) {
         const halo_entry *entry = &results->entries[i];
         if (!entry->earlier_stage)
             continue;
         halo_cell *row = table->cells[++count];
-        set_text(&row[0], entry->scenario);
-        set_text(&row[1], entry->controller);
+        halo_cell_set_text(&row[0], entry->scenario);
+        halo_cell_set_text(&row[1], entry->controller);
         for (int k = 0; k < HALO_COUNT(shown); k++)
             halo_cell_set_estimate(&row[2 + k], entry, shown[k]);
     }

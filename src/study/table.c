@@ -2,7 +2,17 @@
 
 #include "study/html.h"
 
+#include <string.h>
+
 enum { COLUMN_GAP = 3 };
+
+void halo_cell_set_text(halo_cell *cell, const char *text) {
+    size_t length = strnlen(text, sizeof cell->value - 1);
+    while (length > 0 && (text[length] & 0xC0) == 0x80) /* never part of a UTF-8 character */
+        length--;
+    memcpy(cell->value, text, length);
+    cell->value[length] = '\0';
+}
 
 /* In characters: UTF-8's continuation bytes do not count. */
 static int width_of(const char *text) {
@@ -43,7 +53,10 @@ void halo_table_write_text(const halo_table *table, halo_text *text) {
 
 static void write_cell(const halo_cell *cell, bool heading, bool label, halo_text *html) {
     const char *tag = heading ? "th" : "td";
-    halo_text_printf(html, "<%s class=\"%s%s\">", tag, label ? "label" : "number", cell->best ? " best" : "");
+    halo_text_printf(html, "<%s class=\"%s%s\">", tag, label ? "label" : "number",
+                     cell->best     ? " best"
+                     : cell->quoted ? " quoted"
+                                    : "");
     halo_html_text(html, cell->value);
     if (!heading && !label) {
         halo_text_add(html, " ");

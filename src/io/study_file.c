@@ -1,0 +1,113 @@
+#include "io/study_file.h"
+
+#include "base/file.h"
+#include "io/keys_read.h"
+#include "io/stock.h"
+#include "io/yaml_parse.h"
+
+#include <string.h>
+
+#define WORD(member) HALO_KEY(halo_study_words, member)
+#define OPTIONAL(member, meaning) WORD(member), .otherwise = "none", .help = (meaning)
+#define NODE(key, meaning) .name = (key), .type = HALO_KEY_SOURCE, .help = (meaning)
+
+static const char *const shows[] = {"value", "cut", "welch", "paired", NULL};
+
+/* clang-format off */
+#define RUN_KEYS \
+    {NODE("scenario", "A stock name or a path")}, \
+    {NODE("controller", "A stock name, a name from train, or a path")}, \
+    {NODE("set", "Scenario keys to change, as with --set")}
+#define CELL_KEYS RUN_KEYS, \
+    {NODE("metric", "A key of metrics.json")}, \
+    {HALO_KEY_AS(CHOICE, halo_study_words, show), .choices = shows, .otherwise = "value", .help = "What a cell holds"}, \
+    {NODE("against", "The controller that a cut or a test is against")}
+#define ITEM_KEYS \
+    {OPTIONAL(label, "Its name in the table or the legend")}, \
+    {NODE("sweep", "A scenario key")}, \
+    {NODE("values", "The values of that key")}
+#define AXIS_KEYS \
+    {NODE("x", "A column of trajectory.csv")}, \
+    {NODE("y", "A column of trajectory.csv")}, \
+    {NODE("minus", "A column to take from y")}
+/* clang-format on */
+
+const halo_key halo_study_keys[] = {
+    {OPTIONAL(description, "One line on what it shows")},
+    {OPTIONAL(paper, "Where the published figures are from")},
+    {OPTIONAL(text, "An opening paragraph")},
+    {NODE("train", "Controllers to train or tune")},
+    {NODE("tables", "Tables of metrics")},
+    {NODE("figures", "Charts of first episodes")},
+    {0},
+};
+
+const halo_key halo_study_training_keys[] = {
+    {WORD(name), .help = "What the tables call the trained controller"},
+    {NODE("method", "How to train")},
+    RUN_KEYS,
+    {0},
+};
+
+const halo_key halo_study_table_keys[] = {
+    {WORD(title), .help = "The table's heading"},
+    {OPTIONAL(text, "A paragraph above it")},
+    {OPTIONAL(source, "Where in the paper its published figures are")},
+    {OPTIONAL(heading, "Over the rows' labels")},
+    {OPTIONAL(chart, "Also draws each column against the rows' swept values")},
+    {NODE("rows", "The rows")},
+    {NODE("columns", "The columns")},
+    CELL_KEYS,
+    {0},
+};
+
+const halo_key halo_study_row_keys[] = {ITEM_KEYS, {NODE("published", "A figure for each cell")}, CELL_KEYS, {0}};
+
+const halo_key halo_study_against_keys[] = {RUN_KEYS, {0}};
+
+const halo_key halo_study_figure_keys[] = {
+    {WORD(title), .help = "The figure's caption"},
+    {OPTIONAL(x_label, "Of the axis")},
+    {OPTIONAL(y_label, "Of the axis")},
+    {OPTIONAL(true_scale, "A unit is as long on one axis as on the other")},
+    {OPTIONAL(logarithmic, "Draws the size of y on a logarithmic axis")},
+    {OPTIONAL(reversed, "y grows downwards")},
+    {HALO_KEY_AS(RANGE, halo_study_words, window), .unit = "s", HALO_WITHIN(0, 1e9), .fallback = "[0, 1e9]",
+     .help = "The times to draw"},
+    {NODE("lines", "The lines")},
+    AXIS_KEYS,
+    RUN_KEYS,
+    {0},
+};
+
+const halo_key halo_study_line_keys[] = {ITEM_KEYS, {OPTIONAL(dashed, "Draws it dashed")}, AXIS_KEYS, RUN_KEYS, {0}};
+
+static halo_status parse(halo_study_file *file, const char *name, halo_origin origin, const char *yaml, size_t size,
+                         halo_message *message) {
+    const halo_source *source = halo_forest_source(&file->forest, name, origin);
+    if (!(file->yaml = halo_forest_string(&file->forest, yaml, size)))
+        return halo_out_of_memory(message);
+    HALO_TRY(halo_yaml_parse(&file->forest, source, yaml, size, &file->tree, message));
+    file->tree->is_document = true;
+    const char *slash = strrchr(name, '/');
+    halo_copy_ascii(file->words.name, sizeof file->words.name, slash ? slash + 1 : name);
+    char *extension = strrchr(file->words.name, '.');
+    if (extension)
+        *extension = '\0';
+    return halo_keys_read(halo_study_keys, file->tree, &file->words, NULL, message);
+}
+
+halo_status halo_study_file_open(const char *name, halo_study_file *file, halo_message *message) {
+    enum { MAX_BYTES = 1 << 20 };
+    *file = (halo_study_file){0};
+    const halo_stock_file *stock = halo_stock_find("study", name);
+    if (stock)
+        return parse(file, stock->name, HALO_FROM_STOCK, stock->yaml, strlen(stock->yaml), message);
+    if (!halo_file_exists(name))
+        return halo_refuse(message, "%.400s is neither a file nor a stock study; `halocline list` names those", name);
+    halo_text yaml;
+    HALO_TRY(halo_file_read(name, MAX_BYTES, &yaml, message));
+    const halo_status status = parse(file, name, HALO_FROM_FILE, yaml.data, yaml.size, message);
+    halo_text_free(&yaml);
+    return status;
+}
