@@ -28,3 +28,8 @@ disturbances:
       z: 100 * sin(2 * pi * t / 7.5 + 2)
       yaw: 20 * sin(2 * pi * t / 7.5 + 3)
   - {from: second_gust, until: second_gust + 15, <<: *gust}
+ladrc: {controller_bandwidth: &gains [2.3, 2.3, 2.9, 2.6], feed_forward: true}
+ddpg_ladrc:
+  controller_bandwidth: *gains
+  observer_bandwidth: [0.5, 12]
+  error_scale: [0.025, 0.025, 0.005, 0.004]

@@ -77,7 +77,8 @@ static halo_status reset(const void *context, void *state, halo_random random, f
     const problem *p = context;
     episode *e = state;
     halo_ddpg_ladrc_observe(&p->controller, &e->state, observation);
-    return halo_flight_begin(&e->flight, p->scenario, random, halo_random_below(&random, 1 << 20), 1, message);
+    const int number = halo_random_below(&random, 1 << 20);
+    return halo_flight_begin(&e->flight, p->scenario, random, number, 1, message);
 }
 
 static void release(const void *context, void *state) {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "io/scenario_file.h"
+#include "learn/bandwidth.h"
 #include "learn/gains.h"
 #include "learn/policy_file.h"
 #include "sim/classical.h"
@@ -80,6 +81,7 @@ typedef struct {
 static const trained_kind kinds[] = {
     {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
     {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
+    {HALO_KIND_DDPG_LADRC, HALO_FOR(TRACK) | HALO_FOR(TIMED), halo_ddpg_ladrc_load, note_differences},
     {HALO_KIND_TUNED, HALO_EVERY_TASK, halo_tuned_load, note_differences},
 };
 

@@ -8,6 +8,8 @@
 static const halo_method methods[] = {
     {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl,
      HALO_FOR(TRACK), NULL},
+    {"ddpg-ladrc", "Learns by DDPG to set the bandwidths of LADRC's observers in flight", halo_train_ddpg_ladrc,
+     HALO_FOR(TRACK) | HALO_FOR(TIMED), NULL},
 };
 
 const halo_method *halo_method_at(int index) {

@@ -21,5 +21,6 @@ halo_status halo_method_for(const halo_scenario *scenario, const char *name, con
                             halo_message *message);
 
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message);
+halo_status halo_train_ddpg_ladrc(halo_run *run, bool resume, halo_message *message);
 
 #endif
