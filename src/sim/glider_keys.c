@@ -32,7 +32,7 @@ const halo_key halo_glider_condition_keys[] = {
     {CONDITION(uncertainty_period), .unit = "s", HALO_WITHIN(0.1, 1e6), .fallback = "5", .inert = needs_uncertainty,
      .help = "Between draws of those shares"},
     {HALO_KEY_AS(CHOICE, halo_glider_conditions, disturbance), .choices = disturbances, .fallback = "none",
-     .help = "Added to the pitch acceleration: slow and up to 0.7 rad/s^2, or quick and up to 0.1"},
+     .help = "Added to the pitch acceleration: slow and up to 0.5 rad/s^2, or quick and up to 0.1"},
     {0},
 };
 
