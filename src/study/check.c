@@ -96,6 +96,14 @@ static json_t *with_capability(json_t *object, const halo_capability *able, halo
     return object;
 }
 
+static void write_and_free(json_t *root, halo_text *text) {
+    char *dump = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    text->failed |= !dump;
+    halo_text_printf(text, "%s\n", dump ? dump : "");
+    free(dump);
+    json_decref(root);
+}
+
 static void write_json(const findings *found, halo_text *text) {
     const halo_vehicle *vehicle = &found->vehicle;
     json_t *dead = json_array();
@@ -108,17 +116,24 @@ static void write_json(const findings *found, halo_text *text) {
         text->failed |= json_array_append_new(dead, row) != 0;
     }
     text->failed |= json_object_set_new(root, "dead", dead) != 0;
-    char *dump = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    text->failed |= !dump;
-    halo_text_printf(text, "%s\n", dump ? dump : "");
-    free(dump);
-    json_decref(root);
+    write_and_free(root, text);
+}
+
+static halo_status check_glider(const char *name, bool json, char **text, halo_message *message) {
+    halo_glider glider;
+    HALO_TRY(halo_glider_load(name, &glider, message));
+    halo_text written = {0};
+    if (json)
+        write_and_free(halo_glider_findings_json(&glider), &written);
+    else
+        halo_glider_findings_write(&glider, &written);
+    return halo_text_finish(&written, text, message);
 }
 
 halo_status halo_check(const char *vehicle, bool json, char **text, halo_message *message) {
     *text = NULL;
     if (halo_vehicle_is_glider(vehicle))
-        return halo_check_glider(vehicle, json, text, message);
+        return check_glider(vehicle, json, text, message);
     findings found;
     HALO_TRY(halo_vehicle_load(vehicle, &found.vehicle, message));
     found.whole = halo_capability_of(&found.vehicle, -1);

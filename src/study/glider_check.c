@@ -1,12 +1,9 @@
 #include "study/glider_check.h"
 
-#include "io/glider_file.h"
 #include "model/glider_drive.h"
 #include "study/table.h"
 
-#include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const double pitches[] = {0.2, 0.32, 0.45, 0.6};
 
@@ -17,7 +14,7 @@ static double top_rate(const halo_glider *glider, double pitch, double sense) {
 
 static double net_buoyancy(const halo_glider *glider) { return 0 - HALO_GRAVITY * glider->excess_mass; }
 
-static void write_words(const halo_glider *glider, halo_text *text) {
+void halo_glider_findings_write(const halo_glider *glider, halo_text *text) {
     halo_text_printf(text, "%s is valid: a glider of %g kg.\n", glider->name, glider->mass);
     halo_text_printf(text, "Net buoyancy: %+.2f N in water of %g kg/m^3, which the pump changes by up to %.2f N.\n",
                      net_buoyancy(glider), glider->water_density,
@@ -30,7 +27,7 @@ static void write_words(const halo_glider *glider, halo_text *text) {
                         .cells = {{{.value = "Pitch (rad)"}, {.value = "Dive (m/s)"}, {.value = "Climb (m/s)"}}}};
     for (int i = 0; i < HALO_COUNT(pitches); i++) {
         const double values[] = {pitches[i], top_rate(glider, pitches[i], 1), top_rate(glider, pitches[i], -1)};
-        for (int j = 0; j < table.columns; j++)
+        for (int j = 0; j < HALO_COUNT(values); j++)
             snprintf(table.cells[1 + i][j].value, sizeof table.cells[0][0].value, "%.*f", j ? 3 : 2, values[j]);
     }
     halo_text_add(text, "\n");
@@ -38,27 +35,16 @@ static void write_words(const halo_glider *glider, halo_text *text) {
     halo_text_add(text, "\nThese are the steady rates in depth near the surface, with the pump full or empty.\n");
 }
 
-static void write_json(const halo_glider *glider, halo_text *text) {
+json_t *halo_glider_findings_json(const halo_glider *glider) {
     json_t *glides = json_array();
     for (int i = 0; i < HALO_COUNT(pitches); i++) {
         json_t *glide = json_pack("{s:f, s:f, s:f}", "pitch", pitches[i], "speed_down", top_rate(glider, pitches[i], 1),
                                   "speed_up", top_rate(glider, pitches[i], -1));
-        text->failed |= json_array_append_new(glides, glide) != 0;
+        if (json_array_append_new(glides, glide) != 0) {
+            json_decref(glides);
+            return NULL;
+        }
     }
-    json_t *root =
-        json_pack("{s:o?, s:f, s:f, s:f, s:o}", "vehicle", json_string(glider->name), "mass", glider->mass,
-                  "water_density", glider->water_density, "net_buoyancy", net_buoyancy(glider), "glides", glides);
-    char *dump = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    text->failed |= !dump;
-    halo_text_printf(text, "%s\n", dump ? dump : "");
-    free(dump);
-    json_decref(root);
-}
-
-halo_status halo_check_glider(const char *name, bool json, char **text, halo_message *message) {
-    halo_glider glider;
-    HALO_TRY(halo_glider_load(name, &glider, message));
-    halo_text written = {0};
-    (json ? write_json : write_words)(&glider, &written);
-    return halo_text_finish(&written, text, message);
+    return json_pack("{s:o?, s:f, s:f, s:f, s:o}", "vehicle", json_string(glider->name), "mass", glider->mass,
+                     "water_density", glider->water_density, "net_buoyancy", net_buoyancy(glider), "glides", glides);
 }

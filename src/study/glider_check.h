@@ -1,11 +1,14 @@
-/* halo_check for a glider: its buoyancy, and its fastest steady glides. */
+/* What halo_check finds of a glider: its buoyancy, and its fastest steady glides. */
 #ifndef HALO_STUDY_GLIDER_CHECK_H
 #define HALO_STUDY_GLIDER_CHECK_H
 
-#include "base/status.h"
+#include "base/text.h"
+#include "model/glider_vehicle.h"
 
-#include <stdbool.h>
+#include <jansson.h>
 
-halo_status halo_check_glider(const char *name, bool json, char **text, halo_message *message);
+void halo_glider_findings_write(const halo_glider *glider, halo_text *text);
+/* NULL when memory runs out. */
+json_t *halo_glider_findings_json(const halo_glider *glider);
 
 #endif
