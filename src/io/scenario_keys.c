@@ -235,6 +235,7 @@ const halo_key halo_scenario_keys[] = {
      .help = "How the method ddpg-ladrc learns"},
     {FOLDED(ekf_pd, halo_ekf_pd_keys), GLIDER, .help = "The controller ekf-pd"},
     {FOLDED(controller, halo_sliding_mode_keys), GLIDER, .help = "The controllers rlsmc and sd-rlsmc"},
+    {FOLDED(sac, halo_sac_keys), LINE, .help = "How the method lqr-sac trains"},
     {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
     {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
     {FOLDED(tune, halo_tune_keys), .help = "How the method tune searches a classical controller's gains"},

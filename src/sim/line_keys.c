@@ -11,6 +11,6 @@ const halo_key halo_line_keys[] = {
      .help = "Of the route that controllers are shown; an LQR with a lead sets its own pace"},
     {HALO_KEY_ITEMS(halo_line_settings, training_efficiencies, training_count, HALO_MAX_EFFICIENCIES),
      HALO_WITHIN(0, 1), .fallback = "[0, 0.1]",
-     .help = "Each episode of training draws one of these; with none, fault.efficiency"},
+     .help = "Each episode of training or tuning draws one of these; with none, fault.efficiency"},
     {0},
 };

@@ -23,13 +23,13 @@ static halo_status refuse_unstable(const halo_plant *plant, halo_message *messag
                        vehicle->name);
 }
 
-static halo_status design(const halo_scenario *scenario, bool integrating, halo_lqr *lqr, halo_message *message) {
+static halo_status design(const halo_scenario *scenario, const halo_lqr_settings *settings, bool integrating,
+                          halo_lqr *lqr, halo_message *message) {
     if (!lqr)
         return halo_out_of_memory(message);
     halo_plant plant;
-    halo_plant_init(&plant, &scenario->vehicle, scenario->water_density,
-                    scenario->lqr.steps_per_decision * scenario->step);
-    return halo_lqr_init(lqr, &plant, &scenario->lqr, integrating) ? HALO_OK : refuse_unstable(&plant, message);
+    halo_plant_init(&plant, &scenario->vehicle, scenario->water_density, settings->steps_per_decision * scenario->step);
+    return halo_lqr_init(lqr, &plant, settings, integrating) ? HALO_OK : refuse_unstable(&plant, message);
 }
 
 /* Completes the callbacks of a controller whose context is a halo_lqr alone. */
@@ -38,7 +38,7 @@ static halo_status add_design(const halo_scenario *scenario, bool integrating, h
     halo_lqr *lqr = HALO_TAKE(memory, halo_lqr, 1);
     callbacks->context = lqr;
     callbacks->steps_per_decision = scenario->lqr.steps_per_decision;
-    return design(scenario, integrating, lqr, message);
+    return design(scenario, &scenario->lqr, integrating, lqr, message);
 }
 
 static void act_lqr(const void *context, int count, void *const *states, const halo_measurement *measurements,
@@ -147,13 +147,14 @@ halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *m
                                              .signal_count = HALO_COUNT(diagnosis_signals),
                                              .signals = diagnosis_signals,
                                              .publish = publish_diagnosis};
-    HALO_TRY(design(scenario, false, &controller->lqr, message));
+    HALO_TRY(design(scenario, &scenario->lqr, false, &controller->lqr, message));
     tell_lag(scenario, &controller->lqr.plant);
     return HALO_OK;
 }
 
-halo_status halo_lqr_sac_design(const halo_scenario *scenario, halo_lqr_sac *controller, halo_message *message) {
-    HALO_TRY(design(scenario, false, &controller->lqr, message));
+halo_status halo_lqr_sac_design(const halo_scenario *scenario, const halo_lqr_settings *settings,
+                                halo_lqr_sac *controller, halo_message *message) {
+    HALO_TRY(design(scenario, settings, false, &controller->lqr, message));
     controller->count = halo_horizontal_thrusters(&scenario->vehicle, controller->weighted);
     if (controller->count < 2)
         return halo_refuse(message,

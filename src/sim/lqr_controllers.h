@@ -15,7 +15,8 @@ halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *m
                                     halo_controller_callbacks *callbacks, halo_message *message);
 
 /* All of the controller but its actor. */
-halo_status halo_lqr_sac_design(const halo_scenario *scenario, halo_lqr_sac *controller, halo_message *message);
+halo_status halo_lqr_sac_design(const halo_scenario *scenario, const halo_lqr_settings *settings,
+                                halo_lqr_sac *controller, halo_message *message);
 /* Keeps a pointer to the controller. Its signals live in `memory`. */
 halo_status halo_lqr_sac_callbacks(const halo_lqr_sac *controller, halo_arena *memory,
                                    halo_controller_callbacks *callbacks, halo_message *message);

@@ -112,7 +112,7 @@ struct halo_scenario {
     halo_ladrc_settings ladrc;
     halo_neso_dsmc_settings neso_dsmc;
     halo_ddpg_ladrc_settings ddpg_ladrc;
-    halo_learner_settings ddpg;
+    halo_learner_settings ddpg, sac;
     halo_glider glider; /* `vehicle`, in the task glider */
     halo_glide glide;
     halo_glider_conditions conditions;

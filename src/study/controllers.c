@@ -5,9 +5,11 @@
 #include "learn/bandwidth.h"
 #include "learn/gains.h"
 #include "learn/policy_file.h"
+#include "learn/reallocation.h"
 #include "sim/classical.h"
 #include "sim/task.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,16 @@ static bool starts_with(const char *text, const char *start) { return strncmp(te
 
 static bool within(const double range[2], const double bounds[2]) {
     return range[0] >= bounds[0] && range[1] <= bounds[1];
+}
+
+static bool was_taught(const halo_scenario *trained, const double efficiency[2]) {
+    const halo_line_settings *line = &trained->line;
+    double taught[2] = {1, 0};
+    for (int i = 0; i < line->training_count; i++) {
+        taught[0] = fmin(taught[0], line->training_efficiencies[i]);
+        taught[1] = fmax(taught[1], line->training_efficiencies[i]);
+    }
+    return within(efficiency, line->training_count > 0 ? taught : trained->fault.efficiency);
 }
 
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
@@ -30,6 +42,10 @@ static bool is_covered(const char *key, const halo_scenario *trained, const halo
     for (int i = 0; (classical = halo_classical_at(i)); i++)
         if (classical->group && starts_with(key, classical->group))
             return true;
+    if (starts_with(key, "line."))
+        return true;
+    if (starts_with(key, "fault.efficiency") && now->task == HALO_TASK_LINE)
+        return was_taught(trained, now->fault.efficiency);
     if (starts_with(key, "obstacles."))
         return halo_scenario_spheres(now) == 0;
     if (starts_with(key, "route."))
@@ -76,13 +92,15 @@ typedef struct {
                         halo_controller_callbacks *callbacks, halo_message *message);
     /* Says how the scenario lies outside its training. */
     void (*note)(halo_notes *notes, const halo_scenario *trained, const halo_scenario *now);
+    const char *borrowed; /* the group of keys that it takes from a scenario of another task, or NULL */
 } trained_kind;
 
 static const trained_kind kinds[] = {
-    {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
-    {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences},
-    {HALO_KIND_DDPG_LADRC, HALO_FOR(TRACK) | HALO_FOR(TIMED), halo_ddpg_ladrc_load, note_differences},
-    {HALO_KIND_TUNED, HALO_EVERY_TASK, halo_tuned_load, note_differences},
+    {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_LQR_SAC, HALO_ROUTE_TASKS, halo_reallocation_load, note_differences, "lqr"},
+    {HALO_KIND_DDPG_LADRC, HALO_FOR(TRACK) | HALO_FOR(TIMED), halo_ddpg_ladrc_load, note_differences, NULL},
+    {HALO_KIND_TUNED, HALO_EVERY_TASK, halo_tuned_load, note_differences, NULL},
 };
 
 static halo_status load_trained(const char *path, halo_controller *controller, halo_message *message) {
@@ -98,11 +116,13 @@ static halo_status load_trained(const char *path, halo_controller *controller, h
         return halo_refuse(message, "%s: it holds %s, which does not fit the task %s", path, kind->name,
                            halo_task_names[scenario->task]);
     HALO_TRY(kind->load(file, scenario, &controller->memory, &controller->callbacks, message));
-    if (file->trained_for->task != scenario->task)
+    if (file->trained_for->task != scenario->task) {
+        controller->group = kind->borrowed;
         halo_note(&controller->notes, "Outside its training: the task is %s here, and was %s.",
                   halo_task_names[scenario->task], halo_task_names[file->trained_for->task]);
-    else
+    } else {
         kind->note(&controller->notes, file->trained_for, scenario);
+    }
     return HALO_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "study/train.h"
 
 #include "base/status.h"
+#include "learn/reallocation.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +9,8 @@
 static const halo_method methods[] = {
     {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl,
      HALO_FOR(TRACK), NULL},
+    {"lqr-sac", "Learns by SAC to move an LQR's thrust away from a failed thruster", halo_train_lqr_sac, HALO_FOR(LINE),
+     halo_reallocation_check},
     {"ddpg-ladrc", "Learns by DDPG to set the bandwidths of LADRC's observers in flight", halo_train_ddpg_ladrc,
      HALO_FOR(TRACK) | HALO_FOR(TIMED), NULL},
 };

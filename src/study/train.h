@@ -20,6 +20,7 @@ const halo_method *halo_method_at(int index);
 halo_status halo_method_for(const halo_scenario *scenario, const char *name, const halo_method **method,
                             halo_message *message);
 
+halo_status halo_train_lqr_sac(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_ddpg_ladrc(halo_run *run, bool resume, halo_message *message);
 

@@ -14,7 +14,7 @@ static const char *const VEHICLES[] = {"bluerov2-heavy", "cases/lopsided.yaml", 
 static halo_scenario *design_for(const char *vehicle, halo_lqr_sac *controller) {
     halo_scenario *scenario = NULL;
     assert_ok(halo_scenario_load("thruster-fault", &(halo_scenario_changes){.vehicle = vehicle}, &scenario, &message));
-    assert_ok(halo_lqr_sac_design(scenario, controller, &message));
+    assert_ok(halo_lqr_sac_design(scenario, &scenario->lqr, controller, &message));
     return scenario;
 }
 
