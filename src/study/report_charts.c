@@ -77,13 +77,23 @@ void halo_report_signals(const halo_report *report) {
     }
 }
 
+/* The whole range, unless the commands would then be flat lines; 0 lets each chart find its own. */
+static double command_range(const halo_trace *trace) {
+    int large = 0;
+    for (int row = 0; row < trace->rows; row++)
+        for (int column = trace->commands; column < trace->signals; column++)
+            large += fabs(trace->values[(size_t)row * trace->columns + column]) > 0.02;
+    return large > trace->rows / 50;
+}
+
 void halo_report_commands(const halo_report *report) {
     const halo_trace *trace = &report->rivals[0]->evaluation.trace;
+    const double range = command_range(trace);
     for (int column = trace->commands; column < trace->signals; column++) {
         char title[32];
         snprintf(title, sizeof title, "%s %d", halo_presentation_of(report->scenario)->actuator,
                  column - trace->commands + 1);
-        halo_plot plot = {.title = title, .width = 240, .height = 130, .y = {.low = -1, .high = 1}};
+        halo_plot plot = {.title = title, .width = 240, .height = 130, .y = {.low = -range, .high = range}};
         halo_plot_add(&plot, halo_trace_line(trace, HALO_TRACE_TIME, column, NULL, 0));
         halo_plot_write(&plot, report->html);
     }

@@ -79,8 +79,9 @@ def test_list_names_every_kind(halocline):
 
 
 def test_what_show_prints_flies_as_the_stock_item_does(halocline, tmp_path):
-    def outcome(*arguments):
-        return halocline.json("simulate", *arguments, "--controller", "pid", "--episodes", 2) | {"seconds": 0}
+    def outcome(task, *arguments):
+        controller = {"line": "lqr", "glider": "ekf-pd"}.get(task, "pid")
+        return halocline.json("simulate", *arguments, "--controller", controller, "--episodes", 2) | {"seconds": 0}
 
     for kind, leading in [("scenario", []), ("vehicle", ["track", "--vehicle"])]:
         for name in stock(halocline, kind):
@@ -89,7 +90,8 @@ def test_what_show_prints_flies_as_the_stock_item_does(halocline, tmp_path):
             if yaml.safe_load(text).get("model") == "glider":
                 continue  # it has no thrusters with which to fly `track`
             (tmp_path / f"{name}.yaml").write_text(text)
-            assert outcome(*leading, f"{name}.yaml") == outcome(*leading, name)
+            task = yaml.safe_load(text).get("task")
+            assert outcome(task, *leading, f"{name}.yaml") == outcome(task, *leading, name)
 
 
 def test_replay_gives_a_row_for_each_command_and_obeys_its_options(halocline, tmp_path):
