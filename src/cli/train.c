@@ -14,7 +14,15 @@ static halo_status train(const cli_arguments *arguments, halo_message *message) 
         return cli_refuse(message, "--device cuda: this build has no CUDA back end; use --device cpu");
     if (device && strcmp(device, "cpu") != 0)
         return cli_refuse(message, "--device is \"%s\"; use --device cpu", device);
-    return cli_run(arguments, learn, message);
+    cli_arguments given = *arguments;
+    char controller[256];
+    if (given.value[OPTION_CONTROLLER]) {
+        if (given.setting_count == CLI_MAX_SETTINGS)
+            return cli_refuse(message, "too many --set options; put them in a scenario file");
+        snprintf(controller, sizeof controller, "tune.controller=%s", given.value[OPTION_CONTROLLER]);
+        given.settings[given.setting_count++] = controller;
+    }
+    return cli_run(&given, learn, message);
 }
 
 const cli_command cli_train = {
@@ -25,9 +33,10 @@ const cli_command cli_train = {
         "SCENARIO is a stock name or a YAML file. The controller is saved as controller.safetensors in the run's\n"
         "folder. Ctrl-C stops training and prints the command that resumes it. Examples:\n"
         "  halocline train track-obstacles --method odarrl\n"
-        "  halocline train track --vehicle my-rov.yaml --seed 2\n",
+        "  halocline train track --vehicle my-rov.yaml --seed 2\n"
+        "  halocline train track --method tune --controller pid\n",
     .least_operands = 1,
     .most_operands = 1,
-    .options = TAKES(METHOD) | TAKES(RESUME) | TAKES(DEVICE) | TAKES_RUN_OPTIONS,
+    .options = TAKES(METHOD) | TAKES(CONTROLLER) | TAKES(RESUME) | TAKES(DEVICE) | TAKES_RUN_OPTIONS,
     .run = train,
 };

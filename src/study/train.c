@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "learn/reallocation.h"
+#include "study/unread.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,24 +14,34 @@ static const halo_method methods[] = {
      halo_reallocation_check},
     {"ddpg-ladrc", "Learns by DDPG to set the bandwidths of LADRC's observers in flight", halo_train_ddpg_ladrc,
      HALO_FOR(TRACK) | HALO_FOR(TIMED), NULL},
+    {"tune", "Searches a classical controller's gains by CMA-ES", halo_train_tune, HALO_EVERY_TASK, halo_check_tune},
 };
 
 const halo_method *halo_method_at(int index) {
     return index >= 0 && index < HALO_COUNT(methods) ? &methods[index] : NULL;
 }
 
+static halo_status check(const halo_method *method, const halo_scenario *scenario, halo_message *message) {
+    if (method->train != halo_train_tune && halo_sets_group(scenario, "tune"))
+        return halo_refuse(message, "--controller and the tune keys are read only by --method tune, not by %s",
+                           method->name);
+    return method->check ? method->check(scenario, message) : HALO_OK;
+}
+
 halo_status halo_method_for(const halo_scenario *scenario, const char *name, const halo_method **method,
                             halo_message *message) {
+    if (!name && (*scenario->tune.controller || halo_sets_group(scenario, "tune")))
+        name = "tune";
     bool known = false;
     for (int i = 0; (*method = halo_method_at(i)); i++) {
         const bool named = !name || strcmp((*method)->name, name) == 0;
         if (named && (*method)->tasks >> scenario->task & 1)
-            return (*method)->check ? (*method)->check(scenario, message) : HALO_OK;
+            return check(*method, scenario, message);
         known |= named;
     }
     if (known)
-        return halo_refuse(message, "%s does not fit the task %s; leave --method out for its default",
-                           name ? name : "training", halo_task_names[scenario->task]);
+        return halo_refuse(message, "%s does not fit the task %s; leave --method out for its default", name,
+                           halo_task_names[scenario->task]);
     return halo_refuse(message, "%s is not a method; `halocline list` names them", name);
 }
 
