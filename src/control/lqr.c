@@ -40,10 +40,8 @@ static void add_integral(halo_lqr *lqr, int entry, int of, double weight) {
 }
 
 bool halo_lqr_init(halo_lqr *lqr, const halo_plant *plant, const halo_lqr_settings *settings, bool integrating) {
-    *lqr = (halo_lqr){.plant = *plant,
-                      .settings = *settings,
-                      .order = HALO_LINEAR_STATES,
-                      .a = halo_jacobian_at_rest(plant)};
+    *lqr = (halo_lqr){
+        .plant = *plant, .settings = *settings, .order = HALO_LINEAR_STATES, .a = halo_jacobian_at_rest(plant)};
     for (int i = 0; i < 6; i++) {
         /* An axis that can be reached only through the others is left to itself: chasing it would upset them. */
         const bool wanted = plant->allocator.controlled[i];

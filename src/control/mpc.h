@@ -9,7 +9,7 @@
 typedef struct {
     halo_plant plant;
     halo_mpc_settings settings;
-    halo_deviation tolerance; /* the settings' errors, axis by axis */
+    halo_deviation tolerance;              /* the settings' errors, axis by axis */
     double cruise;                         /* m/s */
     double times[HALO_MPC_MAX_STAGES + 1]; /* s from the decision to each node of a plan */
 } halo_mpc;

@@ -20,12 +20,13 @@ void halo_pid_init(halo_pid *pid, const halo_plant *plant, const halo_pid_settin
                       .angle_reset = settings->integral_share * attitude};
 }
 
-/* The route's velocity one response time ahead, which also feeds its acceleration forward; the part that comes of turning is left to the Coriolis term. Half of the present speed is
- * kept, so that the vehicle does not come to rest just short of a stop. */
+/* The route's velocity one response time ahead, which also feeds its acceleration forward; the part that comes of
+ * turning is left to the Coriolis term. Half of the present speed is kept, so that the vehicle does not come to rest
+ * just short of a stop. */
 static vec3 planned_velocity(const halo_pid *pid, const halo_measurement *measurement, const halo_reference *nearest) {
     const halo_reference ahead = halo_route_at(measurement->route, measurement->route_time + 1 / pid->velocity_gain);
     const rotation turn = rotation_of(halo_level_attitude(ahead.heading - nearest->heading));
-const vec3 now = splat3(nearest->velocity), soon = to_body(&turn, splat3(ahead.velocity));
+    const vec3 now = splat3(nearest->velocity), soon = to_body(&turn, splat3(ahead.velocity));
     const double kept = dot3(soon, now) / greater(dot3(now, now), 1e-12);
     return add_scaled3(soon, greater(0, 0.5 - kept), now);
 }
@@ -40,7 +41,7 @@ static vec3 line_of_sight(const halo_pid *pid, const halo_reference *nearest, ve
 /* Back-calculation: whatever the thrusters could not give is taken off the integrator, so it cannot wind up. */
 static vec3 integrate(vec3 integral, double share, vec3 proportional, vec3 shortfall) {
     const vec3 next = add_scaled3(integral, share, sub3(proportional, shortfall));
- return isfinite(dot3(next, next)) ? next : integral;
+    return isfinite(dot3(next, next)) ? next : integral;
 }
 
 void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_measurement *measurement,
@@ -51,7 +52,7 @@ void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_meas
     const halo_motion x = halo_measured_motion(measurement);
     const rotation r = rotation_of(x.attitude);
     const halo_reference nearest = halo_route_at(measurement->route, measurement->route_time);
-const vec3 sight = line_of_sight(pid, &nearest, planned_velocity(pid, measurement, &nearest), x.position);
+    const vec3 sight = line_of_sight(pid, &nearest, planned_velocity(pid, measurement, &nearest), x.position);
     const bool must_steer = !plant->allocator.controlled[1] && horizontal_norm(sight) > 0.1 * pid->cruise;
     const double heading = must_steer ? atan2(sight.y, sight.x) : nearest.heading;
 

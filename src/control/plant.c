@@ -5,8 +5,8 @@ void halo_plant_init(halo_plant *plant, const halo_vehicle *vehicle, double wate
     halo_frame_init(&plant->frame, vehicle, period);
     halo_hull_init(&plant->hull, vehicle, water_density, 1);
     halo_envelope envelope;
-halo_envelope_init(&envelope, vehicle, water_density, 1);
-halo_allocator_init(&plant->allocator, &envelope);
+    halo_envelope_init(&envelope, vehicle, water_density, 1);
+    halo_allocator_init(&plant->allocator, &envelope);
     for (int t = 0; t < vehicle->thruster_count; t++)
         plant->lag += vehicle->thrusters[t].lag / vehicle->thruster_count;
 }

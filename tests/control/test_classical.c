@@ -33,7 +33,8 @@ static halo_episode_score fly(const char *controller, halo_scenario *scenario) {
     halo_controller_callbacks callbacks;
     halo_evaluation evaluation = {0};
     halo_message message;
-    assert_int_equal(halo_classical_named(controller)->build(scenario, &scenario->memory, &callbacks, &message), HALO_OK);
+    assert_int_equal(halo_classical_named(controller)->build(scenario, &scenario->memory, &callbacks, &message),
+                     HALO_OK);
     assert_int_equal(halo_evaluate(scenario, &callbacks, HALO_STREAM_TUNING, NULL, &evaluation, &message), HALO_OK);
     const halo_episode_score score = evaluation.scores[0];
     halo_arena_free(&evaluation.memory);
@@ -67,7 +68,8 @@ TEST(the_nominal_mpc_is_close_in_still_water_and_soft_in_a_current) {
 
 /* The thrusters give 29.7 N ahead, which drag equals at 1.17 m/s through the water: 0.77 m/s over ground. */
 TEST(a_head_current_that_saturates_the_thrusters_costs_speed_and_not_the_route) {
-    const char *const *settings = SETTINGS("route.points=[[0, 0, 5], [25, 0, 5]]", "current.bearing_deg=170", "current.speed=0.4", "current.dip_deg=0");
+    const char *const *settings = SETTINGS("route.points=[[0, 0, 5], [25, 0, 5]]", "current.bearing_deg=170",
+                                           "current.speed=0.4", "current.dip_deg=0");
     for (int i = 0; i < 2; i++) {
         const halo_episode_score score = arrive(i ? "mpc" : "pid", load("track", MARINEGYM, settings));
         assert_below(score.mean_error, 0.005);
@@ -106,9 +108,10 @@ TEST(the_defaults_suit_other_kinds_of_vehicle) {
         for (int c = 0; halo_classical_at(c); c++) {
             halo_scenario *scenario = load("track-calm", LOPSIDED, SETTINGS("route.length=7", "route.leg=3"));
             halo_message message;
- changes[i](&scenario->vehicle);
-assert_int_equal(halo_scenario_prepare(scenario, &message), HALO_OK);
-            assert_below(arrive(halo_classical_at(c)->name, scenario).mean_error, changes[i] == leave_three_thrusters ? 0.1 : 0.03);
+            changes[i](&scenario->vehicle);
+            assert_int_equal(halo_scenario_prepare(scenario, &message), HALO_OK);
+            assert_below(arrive(halo_classical_at(c)->name, scenario).mean_error,
+                         changes[i] == leave_three_thrusters ? 0.1 : 0.03);
         }
     }
 }
@@ -118,8 +121,9 @@ TEST(the_mpc_keeps_its_clearance_where_the_pid_collides) {
         "obstacles.spheres=[{center: [3.5, 0, 5], radius: 0.5}]",   /* dead ahead */
         "obstacles.spheres=[{center: [3.5, 0, 4.8], radius: 0.5}]", /* the nearer side is shut by the seabed */
         "obstacles.spheres=[{center: [3.5, 0.5, 5], radius: 0.4}, {center: [3.5, -0.5, 5], radius: 0.4}]", /* a gate */
-        "obstacles.spheres=[{center: [2.5, 0.2, 5], radius: 0.4}, {center: [4.5, -0.2, 5], radius: 0.4}]", /* a slalom */
-        "obstacles.spheres=[{center: [3, 0.2, 5], radius: 0.4}, {center: [3.6, -0.2, 5], radius: 0.4}]", /* a heap */
+        "obstacles.spheres=[{center: [2.5, 0.2, 5], radius: 0.4}, {center: [4.5, -0.2, 5], radius: 0.4}]", /* a slalom
+                                                                                                            */
+        "obstacles.spheres=[{center: [3, 0.2, 5], radius: 0.4}, {center: [3.6, -0.2, 5], radius: 0.4}]",   /* a heap */
     };
     for (int i = 0; i < HALO_COUNT(spheres); i++) {
         const char *const *settings = SETTINGS(STRAIGHT, spheres[i], "mpc.clearance=0.1",

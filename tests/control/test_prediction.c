@@ -98,8 +98,9 @@ TEST(the_jacobians_match_central_differences_of_the_simulator) {
         for (int j = 0; j < HALO_DEVIATIONS + allocator->count; j++) {
             const bool of_motion = j < HALO_DEVIATIONS;
             const halo_deviation expected = simulated_column(&c, j);
-            const halo_deviation column =
-                of_motion ? linear.by_motion[j] : halo_combine(6, linear.by_load, allocator->effect[j - HALO_DEVIATIONS]);
+            const halo_deviation column = of_motion
+                                              ? linear.by_motion[j]
+                                              : halo_combine(6, linear.by_load, allocator->effect[j - HALO_DEVIATIONS]);
             halo_deviation change = expected;
             if (of_motion)
                 change.at[j] -= 1;

@@ -105,7 +105,7 @@ TEST(a_few_sweeps_are_optimal_when_many_bounds_hold) {
         draw(stages, &random, 0.5);
         for (int sweep = 0; sweep < 6; sweep++) {
             if (sweep > 0)
- recenter(stages);
+                recenter(stages);
             assert_true(halo_riccati_solve(INPUTS, STAGES, stages));
         }
         assert_between(assert_optimal(stages), 5, INPUTS * STAGES - 3);
