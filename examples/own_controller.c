@@ -40,22 +40,11 @@ static void act(const void *scenario, int count, void *const *states, const halo
         decide(scenario, &measurements[i], commands[i]);
 }
 
-static halo_status fly(const char *name, const halo_scenario *scenario, const halo_controller *controller,
-                       halo_message *message) {
-    halo_results *results = NULL;
-    const halo_status status = halo_simulate(scenario, controller, NULL, &results, message);
-    if (status == HALO_OK)
-        printf("%-6s  goal rate %.2f  mean error %.4f m  speed %.2f m/s\n", name,
-               halo_results_metric(results, "goal_rate"), halo_results_metric(results, "mean_error"),
-               halo_results_metric(results, "mean_speed"));
-    halo_results_free(results);
-    return status;
-}
-
 int main(void) {
     halo_message message;
     halo_scenario *scenario = NULL;
     halo_controller *own = NULL, *pid = NULL;
+    halo_results *results = NULL;
 
     halo_status status = halo_scenario_load("track", NULL, &scenario, &message);
     const halo_controller_callbacks callbacks = {
@@ -65,12 +54,13 @@ int main(void) {
     if (status == HALO_OK)
         status = halo_controller_load("pid", scenario, &pid, &message);
     if (status == HALO_OK)
-        status = fly("spring", scenario, own, &message);
+        status = halo_compare(scenario, (const halo_controller *[]){own, pid}, 2, NULL, &results, &message);
     if (status == HALO_OK)
-        status = fly("pid", scenario, pid, &message);
-    if (status != HALO_OK)
+        fputs(halo_results_table(results), stdout);
+    else
         fprintf(stderr, "%s\n", message.text);
 
+    halo_results_free(results);
     halo_controller_free(pid);
     halo_controller_free(own);
     halo_scenario_free(scenario);

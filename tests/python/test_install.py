@@ -32,10 +32,7 @@ def test_the_example_builds_with_pkg_config_and_agrees_with_the_program(prefix, 
     strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     output("cc", *strict, root / "examples/own_controller.c", *flags, "-lm", "-o", tmp_path / "example")
     text = output(tmp_path / "example", LD_LIBRARY_PATH=str(description.parents[1]))
-    scores = {
-        name: (float(goals), error)
-        for name, goals, error in re.findall(r"(\w+) +goal rate (\S+) +mean error (\S+)", text)
-    }
-    assert scores["spring"][0] == 1
+    assert "spring reached the goal in 50 of 50 episodes" in text
+    [pid_error] = re.findall(r"^Mean error \(m\) +\S+ ± \S+ +(\S+) ± \S+$", text.split("against")[0], re.MULTILINE)
     output(prefix / "bin/halocline", "simulate", "track", "--controller", "pid", "--out", tmp_path / "run")
-    assert f"{json.loads((tmp_path / 'run/metrics.json').read_text())['mean_error']:.4f}" == scores["pid"][1]
+    assert f"{json.loads((tmp_path / 'run/metrics.json').read_text())['mean_error']:.4f}" == pid_error
