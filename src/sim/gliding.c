@@ -84,10 +84,11 @@ static halo_status prepare(halo_scenario *scenario, halo_message *message) {
     const double dive = halo_glider_steady_sink_rate(&scenario->glider, density, -glide->pitch, 1);
     const double climb = -halo_glider_steady_sink_rate(&scenario->glider, density, glide->pitch, -1);
     if (!(dive > 0 && climb > 0))
-        return halo_scenario_refuse(scenario, "vehicle", message,
-                                    "cannot %s in water of %g kg/m^3, even with the pump %s; check excess_mass, "
-                                    "pump_volume and water_density",
-                                    dive > 0 ? "climb" : "dive", density, dive > 0 ? "empty" : "full");
+        return halo_scenario_refuse(
+            scenario, "vehicle", message,
+            "describes a glider that cannot %s in water of %g kg/m^3, even with the pump %s; check excess_mass, "
+            "pump_volume and water_density",
+            dive > 0 ? "climb" : "dive", density, dive > 0 ? "empty" : "full");
     scenario->cruise = fmin(glide->sink_rate, SPEED_SHARE * fmin(dive, climb));
     if (scenario->cruise < glide->sink_rate)
         halo_note(&scenario->notes,
