@@ -56,7 +56,7 @@ HALO_API void halo_scenario_allocate(const halo_scenario *scenario, const double
 
 typedef struct halo_controller halo_controller;
 
-/* `name` is a stock controller's name or a trained controller's file. */
+/* `name` is a stock controller's name or a trained controller's file; for a glider, NULL gives ekf-pd. */
 HALO_API halo_status halo_controller_load(const char *name, const halo_scenario *scenario, halo_controller **controller,
                                           halo_message *message);
 /* Your own. The callbacks are copied; what they point to must outlive the controller. */
