@@ -7,9 +7,11 @@
 #include "sim/lqr_controllers.h"
 
 /* The normalisers of the reward (9): m, rad, and the time over which a rate of either counts. */
-static const double SWAY_SCALE = 0.15, YAW_SCALE = 0.6, RATE_TIME = 0.2;
+static const double SWAY_SCALE = 0.75, YAW_SCALE = 3, RATE_TIME = 0.2;
 /* Of its exponent, so that one wild episode cannot swamp the critics. */
 static const double GREATEST_EXPONENT = 3;
+/* Of the potential: the decisions for which an error is taken to last, and how far ahead each is extrapolated, s. */
+static const double PERSISTENCE = 70, SWAY_LEAD = 1, YAW_LEAD = 0.3;
 
 typedef struct {
     const halo_scenario *scenario;
@@ -71,13 +73,24 @@ static double reward_of(const halo_motion *x) {
     return 1 - exp(fmin(sway / SWAY_SCALE + yaw / YAW_SCALE, GREATEST_EXPONENT));
 }
 
+/* A guess at a state's value. Adding its change to the reward changes no optimal policy (Ng, Harada and Russell 1999),
+ * but pays at once for an action whose effect the moving average and the vehicle's inertia spread over seconds. */
+static double potential_of(const halo_motion *x) {
+    const rotation r = rotation_of(x->attitude);
+    const double sway = x->position.y + SWAY_LEAD * dot3(r.east, x->nu.linear);
+    const double yaw = yaw_of(&r) + YAW_LEAD * x->nu.angular.z;
+    return -PERSISTENCE * (fabs(sway) / SWAY_SCALE + fabs(yaw) / YAW_SCALE);
+}
+
 static halo_feedback step(const void *context, void *state, const float *action, float *observation) {
     const lesson *l = context;
     episode *e = state;
+    const halo_motion *motion = &halo_line_rig(&e->flight)->body.motion;
+    const double before = potential_of(motion);
     halo_lqr_sac_apply(&l->controller, &e->controller, action);
     fly(l, e);
     halo_lqr_sac_observe(&l->controller, &e->controller, &e->view, observation);
-    return (halo_feedback){.reward = reward_of(&halo_line_rig(&e->flight)->body.motion),
+    return (halo_feedback){.reward = reward_of(motion) + l->scenario->sac.gamma * potential_of(motion) - before,
                            .truncated = e->flight.flying_count == 0};
 }
 
