@@ -106,8 +106,8 @@ halo_metric_text halo_metric_format(const halo_metric *metric, double value) {
     halo_metric_text digits = {"-"};
     if (!isfinite(value))
         return digits;
-    if (metric->decimals == HALO_SIGNIFICANT && fabs(value) < 999.5)
-        snprintf(digits.text, sizeof digits.text, "%.3g", value);
+    if (metric->decimals == HALO_SIGNIFICANT && fabs(value) < 99.95 && value != floor(value))
+        snprintf(digits.text, sizeof digits.text, "%#.3g", value);
     else
         snprintf(digits.text, sizeof digits.text, "%.*f", metric->decimals < 0 ? 0 : metric->decimals, value);
     return digits;

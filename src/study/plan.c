@@ -95,6 +95,8 @@ static halo_status plan_training(halo_plan *plan, const halo_node *node, halo_me
     if (controller)
         HALO_TRY(halo_plan_add_setting(plan, "tune.controller", halo_node_find(node, "controller"), &part, message));
     HALO_TRY(halo_plan_load_scenario(plan, &stack, &training->scenario, message));
+    /* The caller's settings, which come last, may be meant for another training: the method must not refuse them. */
+    training->scenario->setting_count -= plan->changes.setting_count;
     const halo_method *method;
     HALO_TRY(halo_plan_blame(node, halo_method_for(training->scenario, training->method, &method, message), message));
     training->method = method->name;

@@ -9,7 +9,7 @@
 
 /* px */
 enum { WIDTH = 480, HEIGHT = 250, TOP = 10, RIGHT = 16, LINE = 19, DIGIT = 8, X_TICK_GAP = 80, Y_TICK_GAP = 44 };
-enum { MAX_TICKS = 24, COLOURS = 6 };
+enum { MAX_TICKS = 24 };
 
 /* An axis, laid out. On a logarithmic one, `low` and `high` are logarithms. */
 typedef struct {
@@ -202,7 +202,7 @@ static void open_mark(const halo_series *series, halo_text *svg) {
     if (series->colour < 0)
         halo_text_printf(svg, "%s\"", neutrals[-1 - series->colour]);
     else
-        halo_text_printf(svg, "c%d\"", series->colour % COLOURS);
+        halo_text_printf(svg, "c%d\"", series->colour % HALO_PLOT_COLOURS);
 }
 
 static bool is_rising(const halo_series *series) {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { HALO_PLOT_MAX_SERIES = 64 };
+enum { HALO_PLOT_MAX_SERIES = 64, HALO_PLOT_COLOURS = 6 };
 
 typedef enum {
     HALO_MARK_LINE,

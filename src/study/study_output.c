@@ -56,6 +56,15 @@ static void set_theirs(const halo_plan_cell *planned, halo_cell *cell) {
     cell->quoted = true;
 }
 
+static halo_metric_text label_of(const halo_plan_cell *cell) {
+    return halo_metric_label(&cell->run->entry.evaluation.metrics[metric_of(cell->run, cell->metric)]);
+}
+
+/* A metric's key gives way to its name and unit. */
+static void set_label(halo_cell *cell, const char *label, const halo_plan_cell *first) {
+    halo_cell_set_text(cell, strcmp(label, first->metric) == 0 ? label_of(first).text : label);
+}
+
 /* What holds for all of a table's cells, or for any. */
 typedef struct {
     bool one_metric, one_scenario, one_count, intervals, failures, published, shows[HALO_SHOW_PAIRED + 1];
@@ -69,7 +78,8 @@ static traits traits_of(const halo_plan_table *table) {
             t.one_metric &= strcmp(cell->metric, first->metric) == 0;
             t.one_scenario &= strcmp(cell->run->entry.scenario, first->run->entry.scenario) == 0;
             t.one_count &= cell->run->scenario->episodes == first->run->scenario->episodes;
-            t.intervals |= isfinite(halo_study_value(cell).high);
+            const halo_estimate value = halo_study_value(cell);
+            t.intervals |= value.high > value.low;
             t.failures |= has_failures(cell->run) || has_failures(cell->against);
             t.published |= cell->published != NULL;
             t.shows[cell->show] = true;
@@ -81,7 +91,7 @@ static void write_caption(const halo_plan_table *table, halo_text *caption) {
     const halo_plan_cell *first = &table->cells[0][0];
     const halo_evaluation *evaluation = &first->run->entry.evaluation;
     const traits t = traits_of(table);
-    const halo_metric_text label = halo_metric_label(&evaluation->metrics[metric_of(first->run, first->metric)]);
+    const halo_metric_text label = label_of(first);
     halo_text_printf(caption, "%s%s", t.one_metric ? label.text : "Simulated", t.one_metric ? ", simulated" : "");
     if (t.one_scenario)
         halo_text_printf(caption, " on %s", first->run->entry.scenario);
@@ -102,11 +112,11 @@ void halo_study_tabulate(const halo_plan_table *planned, halo_table *table, halo
     table->columns = table->label_columns = 1;
     halo_cell_set_text(&table->cells[0][0], planned->words.heading);
     for (int row = 0; row < planned->rows; row++)
-        halo_cell_set_text(&table->cells[1 + row][0], planned->row_labels[row]);
+        set_label(&table->cells[1 + row][0], planned->row_labels[row], &planned->cells[row][0]);
     for (int column = 0; column < planned->columns; column++) {
         const int ours = table->columns;
         table->columns += 1 + planned->published[column];
-        halo_cell_set_text(&table->cells[0][ours], planned->column_labels[column]);
+        set_label(&table->cells[0][ours], planned->column_labels[column], &planned->cells[0][column]);
         if (planned->published[column])
             table->cells[0][ours + 1] = (halo_cell){"paper", .quoted = true};
         for (int row = 0; row < planned->rows; row++) {
@@ -116,16 +126,6 @@ void halo_study_tabulate(const halo_plan_table *planned, halo_table *table, halo
         }
     }
     write_caption(planned, caption);
-}
-
-void halo_study_write_changes(const halo_plan *plan, halo_text *text) {
-    const halo_scenario_changes *changes = &plan->changes;
-    if (changes->vehicle)
-        halo_text_printf(text, " --vehicle '%s'", changes->vehicle);
-    if (changes->route)
-        halo_text_printf(text, " --route '%s'", changes->route);
-    for (int i = 0; i < changes->setting_count; i++)
-        halo_text_printf(text, " --set '%s'", changes->settings[i]);
 }
 
 static void write_text(const halo_plan *plan, halo_table *table, halo_text *text) {

@@ -14,8 +14,6 @@ halo_estimate halo_study_value(const halo_plan_cell *cell);
 double halo_study_published(const halo_plan_cell *cell);
 /* Fills `table`, and appends the sentences that go beneath it to `caption`. */
 void halo_study_tabulate(const halo_plan_table *planned, halo_table *table, halo_text *caption);
-/* The caller's changes, as options of the command line. */
-void halo_study_write_changes(const halo_plan *plan, halo_text *text);
 
 /* `table` is working memory. */
 void halo_study_write_report(const halo_plan *plan, const halo_results *results, halo_table *table, halo_text *html);

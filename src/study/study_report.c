@@ -21,6 +21,24 @@ static void write_paragraph(const char *text, halo_text *html) {
         halo_html_element(html, "p", text);
 }
 
+/* So that a POSIX shell reads the value back unchanged. */
+static void write_argument(const char *before, const char *value, halo_text *text) {
+    const char *quote = strpbrk(value, " \t\n'\"\\`$&|;<>()[]{}*?!#~") ? "'" : "";
+    halo_text_printf(text, "%s %s", before, quote);
+    for (; *value; value++)
+        halo_text_append(text, *value == '\'' ? "'\\''" : value, *value == '\'' ? 4 : 1);
+    halo_text_add(text, quote);
+}
+
+static void write_changes(const halo_scenario_changes *changes, halo_text *text) {
+    if (changes->vehicle)
+        write_argument(" --vehicle", changes->vehicle, text);
+    if (changes->route)
+        write_argument(" --route", changes->route, text);
+    for (int i = 0; i < changes->setting_count; i++)
+        write_argument(" --set", changes->settings[i], text);
+}
+
 static void write_opening(const halo_plan *plan, halo_text *html) {
     const halo_study_words *words = &plan->file.words;
     halo_text text = {0};
@@ -30,7 +48,7 @@ static void write_opening(const halo_plan *plan, halo_text *html) {
         halo_text_printf(&text, " The paper: %s", words->paper);
     write_within(html, "\n<p class=\"aside\">", &text, "</p>\n");
     write_paragraph(words->text, html);
-    halo_study_write_changes(plan, &text);
+    write_changes(&plan->changes, &text);
     if (text.size > 0)
         write_within(html, "<p><b>Changed from the study's own settings:</b> <code>", &text, "</code></p>\n");
 }
@@ -103,7 +121,29 @@ static halo_series line_of(const halo_plan_line *line, const halo_study_words *f
                          .y = pairs ? pairs + 1 : NULL};
 }
 
-static void write_figure(const halo_plan_figure *figure, halo_text *html) {
+/* The label that last had each colour. */
+typedef struct {
+    const char *labels[HALO_PLOT_COLOURS];
+} palette;
+
+/* A label keeps its colour from figure to figure where it can. `taken` has a bit for each colour in this figure. */
+static int choose_colour(palette *known, const char *label, unsigned *taken) {
+    int chosen = -1;
+    for (int i = HALO_PLOT_COLOURS - 1; i >= 0; i--) {
+        const bool own = known->labels[i] && strcmp(known->labels[i], label) == 0;
+        if (!(*taken >> i & 1) && (chosen < 0 || own || !known->labels[i] || known->labels[chosen]))
+            chosen = i;
+        if (own && chosen == i)
+            break;
+    }
+    if (chosen < 0)
+        return HALO_COLOUR_SOFT;
+    known->labels[chosen] = label;
+    *taken |= 1U << chosen;
+    return chosen;
+}
+
+static void write_figure(const halo_plan_figure *figure, palette *known, halo_text *html) {
     const halo_study_words *words = &figure->words;
     const char *x = strcmp(figure->lines->x, "t") == 0 ? "Time (s)" : figure->lines->x;
     halo_plot plot = {.title = words->title,
@@ -113,9 +153,11 @@ static void write_figure(const halo_plan_figure *figure, halo_text *html) {
                       .true_scale = words->true_scale && !words->logarithmic};
     halo_arena memory = {0};
     bool inked = false; /* the first dashed line is a guide, and takes no colour */
-    for (int i = 0, colour = 0; i < figure->line_count; i++) {
+    unsigned taken = 0;
+    for (int i = 0; i < figure->line_count; i++) {
         halo_series series = line_of(&figure->lines[i], words, &memory);
-        series.colour = figure->lines[i].dashed && !inked ? HALO_COLOUR_INK : colour++;
+        series.colour =
+            figure->lines[i].dashed && !inked ? HALO_COLOUR_INK : choose_colour(known, figure->lines[i].label, &taken);
         inked |= figure->lines[i].dashed;
         halo_plot_add(&plot, series);
     }
@@ -129,8 +171,9 @@ static void write_figures(const halo_plan *plan, halo_text *html) {
         return;
     halo_text_add(html, "<h2>Figures</h2>\n<p class=\"aside\">Each line is the first episode of its run.</p>\n"
                         "<div class=\"figures\">\n");
+    palette known = {0};
     for (int i = 0; i < plan->figure_count; i++)
-        write_figure(&plan->figures[i], html);
+        write_figure(&plan->figures[i], &known, html);
     halo_text_add(html, "</div>\n");
 }
 
@@ -145,8 +188,8 @@ static void write_repetition(const halo_plan *plan, const halo_results *results,
     halo_text_printf(html, "<dt>Runs</dt><dd>%d, each with all its metrics in metrics.json</dd>\n", plan->run_count);
     halo_report_program(results, html);
     halo_text text = {0};
-    halo_text_printf(&text, "halocline study %s", plan->file.tree->source->name);
-    halo_study_write_changes(plan, &text);
+    write_argument("halocline study", plan->file.tree->source->name, &text);
+    write_changes(&plan->changes, &text);
     write_within(html, "</dl>\n<pre>", &text, "</pre>\n<details><summary>study.yaml</summary>");
     halo_html_element(html, "pre", plan->file.yaml);
     halo_text_add(html, "</details>\n");

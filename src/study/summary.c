@@ -14,9 +14,11 @@ _Static_assert(HALO_MAX_METRICS + HALO_MAX_SIGNALS + 1 <= HALO_TABLE_ROWS && HAL
 static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(100 * share, 1), 99) : 100 * share; }
 
 static void set_half_width(halo_cell *cell, const halo_metric *metric, halo_estimate estimate) {
-    if (isfinite(estimate.high))
-        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s",
-                 halo_metric_format(metric, estimate.high - estimate.mean).text);
+    const double half = estimate.high - estimate.mean;
+    if (half > 0 && half < 9.95 && metric->decimals == HALO_SIGNIFICANT)
+        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %#.2g", half);
+    else if (half > 0)
+        snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s", halo_metric_format(metric, half).text);
 }
 
 void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {

@@ -103,6 +103,18 @@ def test_options_override_a_table_but_not_its_rows_and_files_are_found_beside_th
     assert [(run["scenario"], run["episodes"]) for run in runs] == [("dive", 2), ("dive", 1)]
 
 
+def test_a_setting_for_one_method_does_not_trouble_another(halocline, study):
+    tuning = "  - {name: tuned, scenario: track, method: tune, controller: pid, set: {episodes: 1}}\ntables:"
+    study.write_text(STUDY.replace("tables:", tuning).replace("controller: cloned", "controller: tuned"))
+    results = halocline.json(*RUN, "--set", "tune.generations=1", "--set", "tune.episodes=1")
+    assert [training["name"] for training in results["trained"]] == ["cloned", "tuned"]
+
+
+def test_a_name_that_might_be_a_trained_controllers_signal_is_checked_after_training(halocline, study):
+    study.write_text(STUDY.replace("r: cloned}", "r: cloned, metric: confidence}"))
+    assert "mine.yaml:18: tables.1.columns.5.metric is confidence, which is no metric" in halocline.refusal(*RUN)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
