@@ -15,6 +15,12 @@ static const struct {
     [OPTION_DEVICE] = {"device", "cpu", "where to train; this build has only the CPU"},
     [OPTION_VEHICLE] = {"vehicle", "V", "a stock name or a YAML file, in place of the scenario's vehicle"},
     [OPTION_ROUTE] = {"route", "FILE", "a CSV file with the columns north,east,down, in place of the scenario's route"},
+    [OPTION_VALIDATE] = {"validate", "LOG2",
+                         "a log to predict but not to fit; repeat it, or quote a pattern, for several files"},
+    [OPTION_CTD] = {"ctd", "FILE",
+                    "a CTD's record or a profile, for the water's density; may be repeated or a pattern"},
+    [OPTION_COLUMN] = {"column", "C=TITLE",
+                       "read a channel from that column: depth=Z, or depth=-Z:ft to reverse it and give a unit"},
     [OPTION_EPISODES] = {"episodes", "N", "how many episodes to evaluate (default: the scenario's)"},
     [OPTION_SEED] = {"seed", "S", "the same seed gives the same results (default: the scenario's)"},
     [OPTION_SET] = {"set", "KEY=VALUE", "change a scenario key, such as 'current.speed=[0.1, 0.2]'; may be repeated"},
@@ -62,6 +68,14 @@ static halo_status store(const cli_command *command, int option, const char *val
             return cli_refuse(message, "--set is given over %d times; put the keys in a scenario file",
                               CLI_MAX_SETTINGS);
         arguments->settings[arguments->setting_count++] = value;
+    }
+    if (option == OPTION_VALIDATE || option == OPTION_CTD || option == OPTION_COLUMN) {
+        if (arguments->repeated_count == CLI_MAX_SETTINGS)
+            return cli_refuse(message,
+                              "over %d files and columns are given by options; quote a pattern, such as 'day2/*.csv'",
+                              CLI_MAX_SETTINGS);
+        const char *next = arguments->words[optind + 1];
+        arguments->repeated[arguments->repeated_count++] = (cli_repeated){option, value, next && *next != '-'};
     }
     return HALO_OK;
 }

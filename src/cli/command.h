@@ -12,6 +12,9 @@ typedef enum {
     OPTION_DEVICE,
     OPTION_VEHICLE,
     OPTION_ROUTE,
+    OPTION_VALIDATE,
+    OPTION_CTD,
+    OPTION_COLUMN,
     OPTION_EPISODES,
     OPTION_SEED,
     OPTION_SET,
@@ -33,6 +36,12 @@ typedef enum {
 enum { CLI_MAX_SETTINGS = 256 };
 
 typedef struct {
+    cli_option option;
+    const char *value;
+    bool before_operand; /* the next word is not an option */
+} cli_repeated;
+
+typedef struct {
     int word_count;
     char **words; /* the whole command line */
     int operand_count;
@@ -42,6 +51,8 @@ typedef struct {
     bool resumable;                  /* the command takes --resume */
     int setting_count;
     const char *settings[CLI_MAX_SETTINGS]; /* each --set, in order */
+    int repeated_count;
+    cli_repeated repeated[CLI_MAX_SETTINGS]; /* each --validate, --ctd and --column */
 } cli_arguments;
 
 typedef struct {
@@ -52,7 +63,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
-    cli_bench;
+    cli_identify, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,

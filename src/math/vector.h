@@ -81,6 +81,15 @@ HALO_INLINE vec3 euler_of(const rotation *r) {
                   yaw_of(r)};
 }
 
+/* From roll, pitch and yaw. */
+HALO_INLINE quaternion quaternion_of(vec3 euler) {
+    const vec3 half = scale3(splat(0.5), euler);
+    const vec3 c = {cosine(half.x), cosine(half.y), cosine(half.z)}, s = {sine(half.x), sine(half.y), sine(half.z)};
+    return (quaternion){
+        c.x * c.y * c.z + s.x * s.y * s.z,
+        {s.x * c.y * c.z - c.x * s.y * s.z, c.x * s.y * c.z + s.x * c.y * s.z, c.x * c.y * s.z - s.x * s.y * c.z}};
+}
+
 HALO_INLINE quaternion normalised(quaternion q) {
     const real inverse = 1 / root(q.w * q.w + dot3(q.v, q.v));
     return (quaternion){inverse * q.w, scale3(inverse, q.v)};

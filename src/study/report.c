@@ -18,7 +18,7 @@ static void write_heading(const halo_report *report, const char *title) {
     halo_text_add(html, *report->results->method ? ", on episodes that training never saw.</p>\n" : ".</p>\n");
 }
 
-static void write_verdict(const halo_verdict *verdict, halo_text *html) {
+void halo_report_verdict(const halo_verdict *verdict, halo_text *html) {
     bool caution = false;
     for (int i = 0; i < verdict->count; i++)
         caution |= verdict->findings[i].caution;
@@ -172,7 +172,7 @@ void halo_report_write(const halo_results *results, const halo_scenario *scenari
     report.rival_count = halo_results_rivals(results, report.rivals);
     halo_html_begin(html, summary->title);
     write_heading(&report, summary->title);
-    write_verdict(&summary->verdict, html);
+    halo_report_verdict(&summary->verdict, html);
     write_table(&report, &summary->rivals);
     write_tests(summary, html);
     halo_report_notes(&results->notes, html);

@@ -9,6 +9,7 @@
 void halo_report_write(const halo_results *results, const halo_scenario *scenario, const halo_summary *summary,
                        halo_text *html);
 
+void halo_report_verdict(const halo_verdict *verdict, halo_text *html);
 /* A section, if there are any. */
 void halo_report_notes(const halo_notes *notes, halo_text *html);
 /* A <dt> and <dd>: the version, the kernels and the time taken. */

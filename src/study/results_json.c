@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 json_t *halo_json_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
@@ -130,6 +131,9 @@ const char *halo_results_json(const halo_results *results) { return results->jso
 double halo_results_metric(const halo_results *results, const char *name) {
     json_t *root = json_loads(results->json, 0, NULL);
     const json_t *found = json_object_get(root, name);
+    const char *dot = strchr(name, '.');
+    if (dot)
+        found = json_object_get(json_object_getn(root, name, (size_t)(dot - name)), dot + 1);
     const halo_evaluation *subject = &results->entries[0].evaluation;
     const int metric = halo_metric_named(subject, name);
     const double value = json_is_number(found) ? json_number_value(found)

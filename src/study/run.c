@@ -25,7 +25,8 @@ bool halo_folder_holds(const char *folder, const char *name) {
 static halo_status refuse_another_run(const char *folder, halo_message *message) {
     static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_KEPT_RUNS, HALO_CONTROLLER_FILE, HALO_STAGE1_FILE,
                                         HALO_STAGE2_FILE,     "progress.csv", "report.html",        "metrics.json",
-                                        "scenario.yaml",      "study.yaml",   "episodes.csv",       "trajectory.csv"};
+                                        "scenario.yaml",      "study.yaml",   "episodes.csv",       "trajectory.csv",
+                                        "vehicle.yaml"};
     for (int i = 0; i < HALO_COUNT(names); i++) {
         if (halo_folder_holds(folder, names[i]))
             return halo_refuse(message, "%s already holds %s; choose another folder%s", folder, names[i],

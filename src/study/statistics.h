@@ -2,6 +2,8 @@
 #ifndef HALO_STUDY_STATISTICS_H
 #define HALO_STUDY_STATISTICS_H
 
+#include "math/student.h"
+
 #define HALO_SIGNIFICANCE 0.05
 
 typedef struct {
@@ -19,9 +21,6 @@ void halo_tally_add(halo_tally *tally, double value);
 halo_estimate halo_estimate_mean(const halo_tally *tally);
 /* Wilson's score interval, which stays inside [0, 1] and keeps its width when every trial goes the same way. */
 halo_estimate halo_estimate_share(int successes, int trials);
-
-/* The chance that Student's t lies further from zero than `t`, on either side. */
-double halo_student_tails(double t, double degrees);
 
 /* Each test gives a two-sided p-value. The t tests give NaN for fewer than two values and, where nothing varies, 1 for
  * equal means and 0 for unequal ones. */

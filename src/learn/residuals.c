@@ -1,0 +1,143 @@
+#include "learn/residuals.h"
+
+#include <omp.h>
+#include <string.h>
+
+/* Forward differences, of a parameter's size: large enough to stand above rounding. */
+#define NUDGE_FLOAT32 2e-3
+#define NUDGE_FLOAT64 1e-6
+
+static int team_size(const halo_residuals *r) {
+    return omp_get_max_threads() < r->group_count ? omp_get_max_threads() : r->group_count;
+}
+
+halo_status halo_residuals_init(halo_residuals *r, const halo_subject *subject, const halo_record *record,
+                                halo_arena *memory, halo_message *message) {
+    *r = (halo_residuals){subject, record, .stride = 1,
+                          .group_count = record->piece_count < HALO_MAX_GROUPS ? record->piece_count : HALO_MAX_GROUPS};
+    const size_t sets = 1 + subject->parameter_count;
+    for (int i = 0; i < record->piece_count; i++) {
+        const size_t size = sets * record->pieces[i].count * record->output_count;
+        r->scratch_size = size > r->scratch_size ? size : r->scratch_size;
+    }
+    r->groups = HALO_TAKE(memory, halo_group, r->group_count);
+    r->sets = halo_arena_take(memory, sets, subject->kind->set_size);
+    r->scratch = HALO_TAKE(memory, double, r->scratch_size *team_size(r));
+    return memory->failed ? halo_out_of_memory(message) : HALO_OK;
+}
+
+void halo_candidate_of(const halo_subject *subject, const double *x, halo_candidate *candidate) {
+    *candidate = subject->start;
+    for (int i = 0; i < subject->parameter_count; i++)
+        *halo_unknown_in(candidate, &subject->parameters[i]) = x[i] * subject->parameters[i].size;
+}
+
+static double nudge_of(const halo_residuals *r) { return r->exact ? NUDGE_FLOAT64 : NUDGE_FLOAT32; }
+
+/* The candidate itself, then one with each parameter nudged. */
+static void expand_sets(const halo_residuals *r, const double *x, int count) {
+    const halo_subject *subject = r->subject;
+    for (int set = 0; set < count; set++) {
+        halo_candidate candidate;
+        halo_candidate_of(subject, x, &candidate);
+        if (set > 0)
+            *halo_unknown_in(&candidate, &subject->parameters[set - 1]) +=
+                nudge_of(r) * subject->parameters[set - 1].size;
+        subject->kind->expand(&candidate, (char *)r->sets + set * subject->kind->set_size);
+    }
+}
+
+static double dot(const double *a, const double *b, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Turns a nudged set's predictions into a column of the weighted Jacobian. */
+static void differentiate(const halo_residuals *r, const double *measured, const double *base, double *column,
+                          size_t size) {
+    const int outputs = r->record->output_count;
+    for (int output = 0; output < outputs; output++) {
+        const double scale = r->weights[output] / nudge_of(r);
+        for (size_t i = output; i < size; i += outputs) {
+            const double slope = scale * (column[i] - base[i]);
+            column[i] = isfinite(slope + measured[i]) ? slope : 0;
+        }
+    }
+}
+
+/* Turns predictions into weighted errors. */
+static void compare(const halo_residuals *r, const double *measured, double *values, size_t size, halo_group *group) {
+    const int outputs = r->record->output_count;
+    for (int output = 0; output < outputs; output++) {
+        halo_error_sums *sums = &group->errors[output];
+        double before = 0;
+        for (size_t i = output; i < size; i += outputs) {
+            const double error = values[i] - measured[i];
+            values[i] = isnan(measured[i]) ? 0 : r->weights[output] * error;
+            if (!isnan(measured[i])) {
+                *sums = (halo_error_sums){sums->count + 1, sums->squares + square(error),
+                                          sums->steps + square(error - before)};
+                before = error;
+            }
+        }
+    }
+}
+
+static void add_piece(const halo_residuals *r, const halo_piece *piece, int set_count, halo_group *group) {
+    const halo_subject *subject = r->subject;
+    const size_t size = (size_t)piece->count * r->record->output_count,
+                 first = (size_t)piece->first * r->record->output_count;
+    const double *measured = r->record->outputs + first;
+    double *errors = r->scratch + omp_get_thread_num() * r->scratch_size, *columns = errors + size;
+    halo_prediction_job job = {r->record,
+                               piece,
+                               .longest_step = r->exact ? subject->step / 2 : subject->step,
+                               .sets = r->sets,
+                               .set_count = set_count,
+                               .outputs = errors};
+    subject->kind->predict(subject, r->exact ? &halo_predictor_float64 : HALO_ISA_CHOOSE(halo_predictor), &job);
+    if (r->predicted)
+        memcpy(r->predicted + first, errors, size * sizeof *errors);
+    const int n = set_count - 1;
+    for (int i = 0; i < n; i++)
+        differentiate(r, measured, errors, columns + i * size, size);
+    compare(r, measured, errors, size, group);
+    group->equations.cost += dot(errors, errors, size) / 2;
+    for (int i = 0; i < n; i++) {
+        group->equations.gradient[i] += dot(columns + i * size, errors, size);
+        for (int j = 0; j <= i; j++)
+            group->equations.curvature[j * n + i] = group->equations.curvature[i * n + j] +=
+                dot(columns + i * size, columns + j * size, size);
+    }
+}
+
+static void add_group(const halo_group *group, int n, halo_group *total) {
+    total->equations.cost += group->equations.cost;
+    for (int i = 0; i < n; i++)
+        total->equations.gradient[i] += group->equations.gradient[i];
+    for (int i = 0; i < n * n; i++)
+        total->equations.curvature[i] += group->equations.curvature[i];
+    for (int i = 0; i < HALO_MAX_OUTPUTS; i++) {
+        total->errors[i].count += group->errors[i].count;
+        total->errors[i].squares += group->errors[i].squares;
+        total->errors[i].steps += group->errors[i].steps;
+    }
+}
+
+void halo_residuals_measure(halo_residuals *r, const double *x, bool derivatives) {
+    const int n = derivatives ? r->subject->parameter_count : 0, pieces = r->record->piece_count;
+    expand_sets(r, x, 1 + n);
+#pragma omp parallel for schedule(dynamic) num_threads(team_size(r))
+    for (int g = 0; g < r->group_count; g++) {
+        r->groups[g] = (halo_group){0};
+        for (int i = g * pieces / r->group_count; !(r->left_out >> g & 1) && i < (g + 1) * pieces / r->group_count; i++)
+            if (i % r->stride == 0)
+                add_piece(r, &r->record->pieces[i], 1 + n, &r->groups[g]);
+    }
+    r->total = (halo_group){0};
+    for (int g = 0; g < r->group_count; g++)
+        add_group(&r->groups[g], n, &r->total);
+}
