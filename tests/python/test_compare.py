@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-SMALL = {"clone_samples": 2000, "clone_rounds": 1, "clone_epochs": 1, "current_frames": 0}
+SMALL = {"clone_samples": 1000, "clone_rounds": 1, "clone_epochs": 1, "current_frames": 0}
 
 
 def episodes(path):
@@ -42,7 +42,9 @@ def test_one_episode_gives_a_difference_and_no_test(halocline):
 
 
 def test_controllers_of_one_kind_get_names_of_their_own(halocline, tmp_path):
-    halocline("train", "track-calm", "--episodes", 1, "--out", "old", *(f"--set=train.{k}={v}" for k, v in SMALL.items()))
+    halocline(
+        "train", "track-calm", "--episodes", 1, "--out", "old", *(f"--set=train.{k}={v}" for k, v in SMALL.items())
+    )
     shutil.copy(tmp_path / "old/controller.safetensors", tmp_path / "new.safetensors")
     entrants = ["old/controller.safetensors", "new.safetensors", "pid", "pid"]
     results = halocline.json("compare", "track", *entrants, "--episodes", 2)

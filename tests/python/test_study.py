@@ -34,7 +34,7 @@ figures:
     y: east
     lines: [{controller: pid}, {label: route, controller: pid, x: route_north, y: route_east, dashed: true}]
 """
-RUN = ["study", "mine.yaml", "--set", "train={clone_samples: 2000, clone_epochs: 1}", "--threads", "1"]
+RUN = ["study", "mine.yaml", "--set", "train={clone_samples: 1000, clone_epochs: 1}", "--threads", "1"]
 
 
 @pytest.fixture
@@ -64,16 +64,20 @@ def test_cells_hold_what_compare_gives_and_resuming_flies_only_what_changed(halo
     assert [row[0]["published"] for row in table["cells"]] == [0.25, None]
     assert results["runs"][cloned["run"]]["controller"] == "cloned"
     assert len(results["runs"]) == 7
-    assert "60%" in printed and "Table 1" in printed and "* Episodes failed" in printed
+    assert "60%" in printed
+    assert "Table 1" in printed
+    assert "* Episodes failed" in printed
     report = (tmp_path / "s/report.html").read_text()
-    assert report.count("<figure>") == 2 and "<b>in</b>" not in report
+    assert report.count("<figure>") == 2
+    assert "<b>in</b>" not in report
 
     before = kept(tmp_path / "s")
     assert "--resume" in halocline.refusal(*RUN, "--out", "s")
     study.write_text(STUDY.replace("[0.1, 0.3]", "[0.2, 0.3]"))
     again = halocline.json(*RUN, "--out", "s", "--resume")
     after = kept(tmp_path / "s")
-    assert before.items() <= after.items() and len(after) == len(before) + 3
+    assert before.items() <= after.items()
+    assert len(after) == len(before) + 3
     assert again["tables"][0]["cells"][1] == table["cells"][1]
     assert again["tables"][0]["cells"][0] != table["cells"][0]
 
