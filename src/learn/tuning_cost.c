@@ -40,7 +40,7 @@ halo_status halo_objective_of(const halo_scenario *scenario, halo_objective *obj
 static double command_rate(const halo_trace *trace) {
     const double *last = trace->values + (size_t)(trace->rows - 1) * trace->columns;
     double change = 0;
-    for (const double *row = trace->values + trace->columns; row < last; row += trace->columns)
+    for (const double *row = trace->values; row < last; row += trace->columns)
         for (int column = trace->commands; column < trace->signals; column++)
             change += fabs(row[trace->columns + column] - row[column]);
     return change / (trace->signals - trace->commands) / last[HALO_TRACE_TIME];
