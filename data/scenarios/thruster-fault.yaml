@@ -1,4 +1,4 @@
-description: Keep to a straight line when one horizontal thruster fails (Lagattu et al.)
+description: Keep to a straight line when one horizontal thruster fails
 task: line
 vehicle: bluerov2-heavy
 step: 0.01

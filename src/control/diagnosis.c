@@ -22,6 +22,9 @@ static const double THRUST_SCATTER = 0.1, THRUST_FLOOR = 5e-4;
 static const double LEAST_LOSS = 0.05;
 /* By how much a fault's score must beat that of every other thruster's, and a stuck thruster's that of a weak one. */
 static const double LEAD = 9;
+/* Evidence is weighed by how large innovations have been over this many seconds, against those expected; but they are
+ * never taken to be smaller than this share in variance. */
+static const double MISFIT_TIME = 1.5, LEAST_MISFIT = 0.05;
 /* The noise of a sample that has been seen before, and so says nothing. */
 static const double STALE = 1e6;
 
@@ -42,6 +45,7 @@ typedef struct {
 
 static void start(const halo_diagnostician *diagnostician, const halo_motion *motion, halo_diagnosis *diagnosis) {
     diagnosis->started = true;
+    diagnosis->misfit = 1;
     for (int i = 0; i < 6; i++) {
         diagnosis->estimate[i] = motion->nu.at[i];
         diagnosis->covariance[i][i] = square(diagnostician->noise[i]);
@@ -178,6 +182,16 @@ static bool narrow(const double noise[6], double covariance[STATES][STATES], upd
     return true;
 }
 
+static void track_misfit(const update *step, const double noise[6], vec6 innovation, double period, double *misfit) {
+    vec6 weighed = innovation;
+    halo_cholesky_solve(6, step->factor, weighed.at);
+    int fresh = 0;
+    for (int i = 0; i < 6; i++)
+        fresh += noise[i] < STALE;
+    if (fresh > 0)
+        *misfit += period / (period + MISFIT_TIME) * (dot6(weighed, innovation) / fresh - *misfit);
+}
+
 static void correct(const update *step, double sign, vec6 innovation, double state[STATES]) {
     for (int i = 0; i < STATES; i++)
         for (int k = 0; k < 6; k++)
@@ -196,13 +210,13 @@ static void follow(const interval *over, const update *step, int t, halo_suspici
     }
 }
 
-static void gather(const update *step, const vec6 signs[2], vec6 innovation, halo_suspicion *suspicion) {
+static void gather(const update *step, double misfit, const vec6 signs[2], vec6 innovation, halo_suspicion *suspicion) {
     for (int part = LOSS; part <= BIAS; part++) {
         vec6 weighed = signs[part];
         halo_cholesky_solve(6, step->factor, weighed.at);
-        suspicion->evidence[part] += dot6(weighed, innovation);
+        suspicion->evidence[part] += dot6(weighed, innovation) / misfit;
         for (int other = LOSS; other <= BIAS; other++)
-            suspicion->information[part][other] += dot6(weighed, signs[other]);
+            suspicion->information[part][other] += dot6(weighed, signs[other]) / misfit;
     }
 }
 
@@ -289,6 +303,8 @@ static bool filter(const double noise[6], const interval *over, vec6 nu, halo_di
     vec6 innovation, signs[2];
     for (int i = 0; i < 6; i++)
         innovation.at[i] = nu.at[i] - state[i];
+    const double misfit = fmax(diagnosis->misfit, LEAST_MISFIT);
+    track_misfit(&step, noise, innovation, over->plant->period, &diagnosis->misfit);
     correct(&step, 1, innovation, state);
     follow(over, &step, blame->thruster, &believed, signs);
     allow_for(&believed, -1, state);
@@ -299,7 +315,7 @@ static bool filter(const double noise[6], const interval *over, vec6 nu, halo_di
         for (int kind = WEAK; kind <= STUCK; kind++) {
             halo_suspicion *suspicion = &diagnosis->suspicions[t][kind];
             follow(over, &step, t, suspicion, signs);
-            gather(&step, signs, innovation, suspicion);
+            gather(&step, misfit, signs, innovation, suspicion);
             fit(&vehicle->thrusters[t], kind, suspicion);
             /* Page's rule dates the fault: a suspicion that does no better than chance starts again from now. */
             if (suspicion->score < 1)

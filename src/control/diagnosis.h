@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     bool started;
     double estimate[HALO_DIAGNOSIS_STATES], covariance[HALO_DIAGNOSIS_STATES][HALO_DIAGNOSIS_STATES];
+    double misfit;                                    /* recent innovations' variance, over that expected */
     quaternion attitude;                              /* as last measured */
     double throttle[HALO_MAX_THRUSTERS];              /* at that time */
     halo_suspicion suspicions[HALO_MAX_THRUSTERS][2]; /* weak, stuck */

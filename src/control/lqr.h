@@ -1,5 +1,5 @@
 /* Linear-quadratic regulation of each thruster, and what the controllers that adapt it share. Equation numbers are
- * those of Lagattu et al.; docs/thruster-fault.md has the method. */
+ * those of the paper that docs/thruster-fault.md describes. */
 #ifndef HALO_CONTROL_LQR_H
 #define HALO_CONTROL_LQR_H
 

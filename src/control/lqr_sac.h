@@ -1,4 +1,4 @@
-/* The LQR with its allocation weighted by a trained actor: (18), (19), (23) and (26) of Lagattu et al. Controller files
+/* The LQR with its allocation weighted by a trained actor: (18), (19), (23) and (26) of its paper. Controller files
  * depend on the layout and the scales of the actor's inputs and outputs. */
 #ifndef HALO_CONTROL_LQR_SAC_H
 #define HALO_CONTROL_LQR_SAC_H

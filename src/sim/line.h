@@ -1,4 +1,4 @@
-/* The task `line`: fly due north from rest, and stay on that line when a thruster fails (Lagattu et al., 4.2). */
+/* The task `line`: fly due north from rest, and stay on that line when a thruster fails. */
 #ifndef HALO_SIM_LINE_H
 #define HALO_SIM_LINE_H
 

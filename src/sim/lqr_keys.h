@@ -6,7 +6,7 @@
 
 /* Their defaults suit following routes. */
 extern const halo_key halo_lqr_keys[];
-/* The design of Lagattu et al., as a group's fallback. */
+/* The design in the thruster-fault paper, as a group's fallback. */
 extern const char halo_lqr_paper_defaults[];
 
 #endif

@@ -6,6 +6,7 @@
 #include "learn/rollout.h"
 #include "sim/evaluate.h"
 #include "sim/track.h"
+#include "study/bench_lqr.h"
 #include "study/controllers.h"
 
 #include <omp.h>
@@ -190,6 +191,18 @@ static const struct {
      "track",
      {NULL}},
     {"pid", "pid_step_us", "one decision on one core, simulation included", time_decisions, "track", {"episodes=16"}},
+    {"lqr-sac",
+     "lqr_sac_step_us",
+     "one decision on one core: 2 x 256 actor, Riccati and stability check; simulation included",
+     halo_time_line_decisions,
+     "thruster-fault-noisy",
+     {"fault.distance=0", "episodes=16"}},
+    {"lqr-estimate",
+     "lqr_estimate_step_us",
+     "one decision on one core, simulation included",
+     halo_time_line_decisions,
+     "thruster-fault-noisy",
+     {"fault.distance=0", "episodes=16"}},
     {"mpc-nominal",
      "mpc_nominal_step_us",
      "one decision on one core, simulation included",
