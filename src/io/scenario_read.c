@@ -151,7 +151,9 @@ static halo_status record_changes(halo_scenario *scenario, const halo_scenario_c
 static halo_status place_refusal(const halo_node *tree, const halo_scenario *scenario, halo_message *message) {
     const halo_message cause = *message;
     const char *key = scenario->culprit;
-    const halo_node *node = *key ? halo_node_find(tree, key) : tree, *file = halo_node_find(tree, "route.file");
+    if (!*key)
+        return HALO_BAD_INPUT;
+    const halo_node *node = halo_node_find(tree, key), *file = halo_node_find(tree, "route.file");
     if (file && strcmp(key, "route.points") == 0)
         return halo_refuse(message, "%.400s: the route %s", file->text, cause.text);
     if (node && scenario->culprit_character > 0) {

@@ -25,8 +25,9 @@ TEST(derivatives_are_those_of_the_expressions) {
 }
 
 TEST(no_derivative_crosses_a_joint_or_a_jump) {
-    halo_scenario *scenario = SCENARIO(STILL, "reference=[{until: 2, x: t}, {until: 2.025, x: 2 - 3 * (t - 2)}, "
-                                              "{x: 1.925, y: 't + (t < 6.004 ? 0 : 0.5)', z: 0.25}]");
+    const char *pieces = "reference=[{until: 2, x: t}, {until: 2.025, x: 2 - 3 * (t - 2)}, "
+                         "{x: 1.925, y: 't + (t < 6.004 ? 0 : 0.5)', z: 0.25}]";
+    halo_scenario *scenario = SCENARIO(STILL, pieces);
     for (int k = 0; k <= 1000; k++) {
         const halo_timed_point *p = &scenario->timetable[k];
         assert_near(p->rate[0], k < 200 ? 1 : k < 203 ? -3 : 0, 1e-9);
