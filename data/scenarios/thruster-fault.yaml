@@ -8,3 +8,5 @@ fault:
 actuators:
   limit: 0.7012 # 30.4 N forward
   lag: 0
+sac:
+  updates_per_frame: 0.5

@@ -198,9 +198,23 @@ static void correct(const update *step, double sign, vec6 innovation, double sta
             state[i] += sign * step->gain[i][k] * innovation.at[k];
 }
 
+/* The change in thruster t's thrust over the interval, for a unit of loss and of bias. A stuck thruster takes its lag
+ * to leave the thrust that it had. */
+static void shortfall(const interval *over, int t, int kind, const halo_suspicion *suspicion, double thrust[2]) {
+    const halo_frame *frame = &over->plant->frame;
+    const double left = kind == STUCK ? pow(frame->lag_decay[t], (2 * suspicion->age + 1) * frame->substeps) : 0;
+    thrust[LOSS] = left * suspicion->first_thrust - over->thrust[t];
+    thrust[BIAS] = 1 - left;
+}
+
 /* Carries thruster t's traces through the interval, and gives what each adds to the innovation. */
-static void follow(const interval *over, const update *step, int t, halo_suspicion *suspicion, vec6 signs[2]) {
-    const double thrust[2] = {[LOSS] = -over->thrust[t], [BIAS] = 1};
+static void follow(const interval *over, const update *step, int t, int kind, halo_suspicion *suspicion,
+                   vec6 signs[2]) {
+    if (suspicion->age == 0)
+        suspicion->first_thrust = over->thrust[t];
+    double thrust[2];
+    shortfall(over, t, kind, suspicion, thrust);
+    suspicion->age++;
     for (int part = LOSS; part <= BIAS; part++) {
         double *trace = suspicion->trace[part];
         propagate(step, trace);
@@ -210,17 +224,17 @@ static void follow(const interval *over, const update *step, int t, halo_suspici
     }
 }
 
-static void gather(const update *step, double misfit, const vec6 signs[2], vec6 innovation, halo_suspicion *suspicion) {
+static void gather(const update *step, const vec6 signs[2], vec6 innovation, halo_suspicion *suspicion) {
     for (int part = LOSS; part <= BIAS; part++) {
         vec6 weighed = signs[part];
         halo_cholesky_solve(6, step->factor, weighed.at);
-        suspicion->evidence[part] += dot6(weighed, innovation) / misfit;
+        suspicion->evidence[part] += dot6(weighed, innovation);
         for (int other = LOSS; other <= BIAS; other++)
-            suspicion->information[part][other] += dot6(weighed, signs[other]) / misfit;
+            suspicion->information[part][other] += dot6(weighed, signs[other]);
     }
 }
 
-static void fit(const halo_thruster *thruster, int kind, halo_suspicion *s) {
+static void fit(const halo_thruster *thruster, int kind, double misfit, halo_suspicion *s) {
     const double tiny = 1e-30;
     if (kind == WEAK) {
         s->size[LOSS] = clamp(s->evidence[LOSS] / (s->information[LOSS][LOSS] + tiny), LEAST_LOSS, 1);
@@ -233,6 +247,7 @@ static void fit(const halo_thruster *thruster, int kind, halo_suspicion *s) {
     for (int part = LOSS; part <= BIAS; part++)
         s->score += s->size[part] * (2 * s->evidence[part] - s->information[part][LOSS] * s->size[LOSS] -
                                      s->information[part][BIAS] * s->size[BIAS]);
+    s->score /= misfit;
 }
 
 static int likelier_kind(const halo_suspicion kinds[2]) {
@@ -272,13 +287,20 @@ static void allow_for(const halo_suspicion *suspicion, double sign, double state
             state[i] += sign * suspicion->size[part] * suspicion->trace[part][i];
 }
 
+static int kind_of(const halo_blame *blame) { return blame->stuck ? STUCK : WEAK; }
+
 static interval interval_of(const halo_plant *plant, double limit, const double *commands, halo_diagnosis *diagnosis) {
     const halo_blame *blame = &diagnosis->blame;
     interval over = {.plant = plant, .attitude = diagnosis->attitude};
     mean_thrusts(plant, limit, commands, diagnosis->throttle, over.thrust);
     for (int t = 0; t < plant->allocator.count; t++) {
-        const bool blamed = blame->found && blame->thruster == t;
-        const double thrust = blamed ? blame->efficiency * over.thrust[t] + blame->thrust : over.thrust[t];
+        double thrust = over.thrust[t];
+        if (blame->found && blame->thruster == t) {
+            const halo_suspicion *believed = &diagnosis->suspicions[t][kind_of(blame)];
+            double change[2];
+            shortfall(&over, t, kind_of(blame), believed, change);
+            thrust += believed->size[LOSS] * change[LOSS] + believed->size[BIAS] * change[BIAS];
+        }
         for (int i = 0; i < 6; i++)
             over.load.at[i] += thrust * plant->frame.allocation[t][i];
     }
@@ -292,7 +314,7 @@ static bool filter(const double noise[6], const interval *over, vec6 nu, halo_di
     const halo_vehicle *vehicle = over->plant->frame.vehicle;
     halo_suspicion believed = {0};
     if (blame->found)
-        believed = diagnosis->suspicions[blame->thruster][blame->stuck ? STUCK : WEAK];
+        believed = diagnosis->suspicions[blame->thruster][kind_of(blame)];
     double *state = diagnosis->estimate;
     update step;
     allow_for(&believed, 1, state);
@@ -306,7 +328,7 @@ static bool filter(const double noise[6], const interval *over, vec6 nu, halo_di
     const double misfit = fmax(diagnosis->misfit, LEAST_MISFIT);
     track_misfit(&step, noise, innovation, over->plant->period, &diagnosis->misfit);
     correct(&step, 1, innovation, state);
-    follow(over, &step, blame->thruster, &believed, signs);
+    follow(over, &step, blame->thruster, kind_of(blame), &believed, signs);
     allow_for(&believed, -1, state);
     for (int i = 0; i < 6; i++)
         innovation.at[i] += believed.size[LOSS] * signs[LOSS].at[i] + believed.size[BIAS] * signs[BIAS].at[i];
@@ -314,9 +336,9 @@ static bool filter(const double noise[6], const interval *over, vec6 nu, halo_di
     for (int t = 0; t < vehicle->thruster_count; t++)
         for (int kind = WEAK; kind <= STUCK; kind++) {
             halo_suspicion *suspicion = &diagnosis->suspicions[t][kind];
-            follow(over, &step, t, suspicion, signs);
-            gather(&step, misfit, signs, innovation, suspicion);
-            fit(&vehicle->thrusters[t], kind, suspicion);
+            follow(over, &step, t, kind, suspicion, signs);
+            gather(&step, signs, innovation, suspicion);
+            fit(&vehicle->thrusters[t], kind, misfit, suspicion);
             /* Page's rule dates the fault: a suspicion that does no better than chance starts again from now. */
             if (suspicion->score < 1)
                 *suspicion = (halo_suspicion){0};

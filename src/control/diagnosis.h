@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     double trace[2][HALO_DIAGNOSIS_STATES]; /* the filter's error, for a unit of loss and of bias */
     double evidence[2], information[2][2];  /* the normal equations for the two */
+    int age;                                /* decisions since it failed */
+    double first_thrust;                    /* N at that time */
     double size[2];                         /* their fit */
     double score;                           /* twice the log of its likelihood over that of no fault */
 } halo_suspicion;

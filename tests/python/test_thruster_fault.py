@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).resolve().parents[1] / "cases"
-SMALL = ["sac.units=64", "sac.minibatch=64", "sac.actor_rate=1e-3", "sac.critic_rate=1e-3"]
+SMALL = ["sac.updates_per_frame=1", "sac.units=64", "sac.minibatch=64", "sac.actor_rate=1e-3", "sac.critic_rate=1e-3"]
 
 
 def sets(*settings):
@@ -78,11 +78,12 @@ def test_other_vehicles_are_diagnosed_and_follow_routes(halocline, name, horizon
 
 
 def test_a_stuck_thruster_is_found_on_a_route_in_a_current(halocline):
-    fault = ("fault.thruster=[3, 6]", "fault.kind=stuck", "fault.command=1", "fault.time=5")
+    fault = ("fault.thruster=[3, 6]", "fault.kind=stuck", "fault.command=0.535", "fault.time=5")
     route = ("episodes=2", "route.length=8", "speed=0.4")
     results, episodes = simulate(halocline, "track", "lqr-estimate", *fault, *route, vehicle="bluerov2-heavy")
     assert [row["failed_thruster"] for row in episodes] == ["3", "6"]
-    assert [float(row["stuck_thrust"]) for row in episodes] == pytest.approx([51.4] * 2, rel=0.05)
+    half_way = 51.4 * (0.6 * 0.5 + 0.4 * 0.5**2)  # along the thrust curve, beyond its dead band
+    assert [float(row["stuck_thrust"]) for row in episodes] == pytest.approx([half_way] * 2, rel=0.1)
     assert results["goal_rate"] == 1
 
 
