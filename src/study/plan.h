@@ -30,6 +30,7 @@ typedef struct {
     const halo_plan_training *training; /* or NULL */
     const char *settings;               /* those that the study gives, as "key=value", parted by "; " */
     halo_scenario *scenario;
+    halo_notes notes; /* how it lies outside its controller's training */
     bool traced;      /* a figure draws it */
     halo_entry entry; /* it has its metrics' and columns' names from the start, and its scores once flown */
 } halo_plan_run;

@@ -91,11 +91,15 @@ static void put_others(json_t *object, const halo_results *results, halo_text *j
     halo_json_put(object, "others", others, json);
 }
 
+void halo_json_put_notes(json_t *object, const halo_notes *notes, halo_text *json) {
+    json_t *list = json_array();
+    for (int i = 0; i < notes->count; i++)
+        halo_json_append(list, halo_json_string(notes->text[i]), json);
+    halo_json_put(object, "notes", list, json);
+}
+
 void halo_json_put_run(json_t *object, const halo_results *results, halo_text *json) {
-    json_t *notes = json_array();
-    for (int i = 0; i < results->notes.count; i++)
-        halo_json_append(notes, halo_json_string(results->notes.text[i]), json);
-    halo_json_put(object, "notes", notes, json);
+    halo_json_put_notes(object, &results->notes, json);
     halo_json_put(object, "version", json_string(halo_version()), json);
     halo_json_put(object, "seconds", halo_json_number(round(1000 * results->seconds) / 1000), json);
 }

@@ -22,6 +22,7 @@ void halo_json_append(json_t *array, json_t *value, halo_text *json);
 void halo_json_dump(json_t *root, halo_text *json);
 /* Its names, metrics, endings and intervals. */
 void halo_json_put_entry(json_t *object, const halo_entry *entry, halo_text *json);
+void halo_json_put_notes(json_t *object, const halo_notes *notes, halo_text *json);
 /* The notes, the version and the wall time. */
 void halo_json_put_run(json_t *object, const halo_results *results, halo_text *json);
 

@@ -11,6 +11,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double training_share = 0.9; /* of the time of a study that trains */
 
@@ -85,7 +86,8 @@ static halo_status fly_with(halo_run *run, halo_plan_run *planned, const halo_co
         HALO_TRY(halo_kept_run_save(path.text, evaluation, planned->traced, message));
     }
     halo_run_note_of(run, planned->entry.scenario, &planned->scenario->notes);
-    halo_run_note_of(run, planned->entry.controller, &controller->notes);
+    if (controller->notes.count > 0)
+        planned->notes = controller->notes;
     halo_arena_free(&evaluation->memory);
     HALO_TRY(halo_evaluation_init(evaluation, planned->scenario, &controller->callbacks, message));
     return halo_kept_run_load(path.text, evaluation, message);
@@ -111,6 +113,25 @@ static halo_status fly(halo_run *run, halo_plan_run *planned, halo_message *mess
     return status;
 }
 
+/* A sweep would repeat nearly the same note for each value, so each controller gets one. */
+static void note_untrained_runs(halo_run *run, const halo_plan *plan) {
+    const halo_plan_run *end = plan->runs + plan->run_count;
+    for (const halo_plan_run *one = plan->runs; one < end; one++) {
+        int outside = 0, count = 0;
+        for (const halo_plan_run *other = plan->runs; one->notes.count > 0 && other < end; other++) {
+            const bool same = strcmp(other->controller, one->controller) == 0;
+            count += same;
+            outside += same && other->notes.count > 0;
+        }
+        if (outside == 0)
+            continue;
+        halo_notes note = {0};
+        halo_note(&note, "%d of its %d runs lie outside its training. Each run's notes in metrics.json say how.",
+                  outside, count);
+        halo_run_note_of(run, one->entry.controller, &note);
+    }
+}
+
 static halo_status carry_out(halo_run *run, halo_plan *plan, halo_message *message) {
     halo_path kept;
     HALO_TRY(halo_path_join(run->options.out, HALO_KEPT_RUNS, &kept, message));
@@ -127,6 +148,7 @@ static halo_status carry_out(halo_run *run, halo_plan *plan, halo_message *messa
         HALO_TRY(fly(run, &plan->runs[i], message));
     }
     HALO_TRY(halo_plan_check_signals(plan, message));
+    note_untrained_runs(run, plan);
     run->results->seconds = halo_clock() - run->began;
     return halo_study_publish(plan, run->results, run->options.out, message);
 }

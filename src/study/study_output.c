@@ -92,14 +92,19 @@ static void write_caption(const halo_plan_table *table, halo_text *caption) {
     const halo_evaluation *evaluation = &first->run->entry.evaluation;
     const traits t = traits_of(table);
     const halo_metric_text label = label_of(first);
-    halo_text_printf(caption, "%s%s", t.one_metric ? label.text : "Simulated", t.one_metric ? ", simulated" : "");
+    if (t.one_metric)
+        halo_text_printf(caption, "%s%s, simulated", t.shows[HALO_SHOW_VALUE] ? "" : "Compared: ", label.text);
+    else
+        halo_text_add(caption, "Simulated");
     if (t.one_scenario)
         halo_text_printf(caption, " on %s", first->run->entry.scenario);
     if (t.one_count)
         halo_text_printf(caption, " over %d episode%s", evaluation->episodes, evaluation->episodes == 1 ? "" : "s");
     halo_text_add(caption, t.intervals ? ", with 95% confidence intervals." : ".");
+    if (t.shows[HALO_SHOW_CUT])
+        halo_text_add(caption, " A cut is the share by which one mean lies below another.");
     if (t.shows[HALO_SHOW_WELCH] || t.shows[HALO_SHOW_PAIRED])
-        halo_text_add(caption, " P-values are two-sided.");
+        halo_text_add(caption, " Tests give two-sided p-values.");
     if (t.published && *table->words.source)
         halo_text_printf(caption, " The paper's figures: %s.", table->words.source);
     if (t.failures)
@@ -133,10 +138,13 @@ static void write_text(const halo_plan *plan, halo_table *table, halo_text *text
     halo_text_printf(text, "%s\n", *words->description ? words->description : words->name);
     if (*words->paper)
         halo_text_printf(text, "Paper: %s\n", words->paper);
+    if (*words->text)
+        halo_text_printf(text, "\n%s\n", words->text);
     for (int i = 0; i < plan->table_count; i++) {
         halo_text caption = {0};
         halo_study_tabulate(&plan->tables[i], table, &caption);
-        halo_text_printf(text, "\n%s\n\n", plan->tables[i].words.title);
+        words = &plan->tables[i].words;
+        halo_text_printf(text, "\n%s\n%s%s\n", words->title, words->text, *words->text ? "\n" : "");
         halo_table_write_text(table, text);
         halo_text_printf(text, "%s\n", caption.failed ? "" : caption.data);
         text->failed |= caption.failed;
@@ -168,7 +176,9 @@ static json_t *table_json(const halo_plan *plan, const halo_plan_table *table, h
 }
 
 static void write_json(const halo_plan *plan, const halo_results *results, halo_text *json) {
-    json_t *tables = json_array(), *trained = json_array(), *runs = json_array();
+    json_t *tables = json_array(), *trained = json_array(), *runs = json_array(), *settings = json_array();
+    for (int i = 0; i < plan->changes.setting_count; i++)
+        halo_json_append(settings, halo_json_string(plan->changes.settings[i]), json);
     for (int i = 0; i < plan->table_count; i++)
         halo_json_append(tables, table_json(plan, &plan->tables[i], json), json);
     for (const halo_plan_training *t = plan->trainings; t < plan->trainings + plan->training_count; t++)
@@ -179,10 +189,11 @@ static void write_json(const halo_plan *plan, const halo_results *results, halo_
     for (int i = 0; i < plan->run_count; i++) {
         json_t *run = json_pack("{so}", "settings", halo_json_string(plan->runs[i].settings));
         halo_json_put_entry(run, &plan->runs[i].entry, json);
+        halo_json_put_notes(run, &plan->runs[i].notes, json);
         halo_json_append(runs, run, json);
     }
-    json_t *root = json_pack("{ss ss so so so}", "study", plan->file.words.name, "paper", plan->file.words.paper,
-                             "tables", tables, "trained", trained, "runs", runs);
+    json_t *root = json_pack("{ss ss so so so so}", "study", plan->file.words.name, "paper", plan->file.words.paper,
+                             "settings", settings, "tables", tables, "trained", trained, "runs", runs);
     halo_json_put_run(root, results, json);
     halo_json_dump(root, json);
 }

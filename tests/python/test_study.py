@@ -63,6 +63,9 @@ def test_cells_hold_what_compare_gives_and_resuming_flies_only_what_changed(halo
     assert paired["value"] == pid["tests"]["mean_error"]["paired_p"]
     assert [row[0]["published"] for row in table["cells"]] == [0.25, None]
     assert results["runs"][cloned["run"]]["controller"] == "cloned"
+    assert "current.speed is 0.3 here" in " ".join(results["runs"][cloned["run"]]["notes"])
+    [note] = results["notes"]
+    assert note.startswith("cloned: 2 of its 2 runs lie outside its training")
     assert len(results["runs"]) == 7
     assert "60%" in printed
     assert "Table 1" in printed
