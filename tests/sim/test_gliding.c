@@ -62,12 +62,20 @@ TEST(it_needs_no_velocity_sensor_and_bears_a_slow_depth_sensor) {
     assert_below(fly("glider-field", NULL, NULL, "sensors.depth.rate=0.25").depth, 0.22);
 }
 
+TEST(it_flies_another_glider_untuned) {
+    const figures got = fly("glider-field", NULL, "slocum", NULL);
+    assert_near(got.completed, 1, 0);
+    assert_below(got.depth, 0.22);
+    assert_below(got.pitch, 0.032);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sliding_mode_controllers_match_the_prototype),
         cmocka_unit_test(the_printed_actor_law_does_not_learn_the_waves),
         cmocka_unit_test(the_default_controller_flies_the_field_with_little_pumping),
         cmocka_unit_test(it_needs_no_velocity_sensor_and_bears_a_slow_depth_sensor),
+        cmocka_unit_test(it_flies_another_glider_untuned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
