@@ -185,11 +185,11 @@ static halo_status refuse_unknown(const reader *r, const halo_key *keys, const h
     halo_suggestion suggestion = {.typed = node->key};
     for (const halo_key *key = keys; key->name; key++)
         halo_suggest(&suggestion, key->name);
+    char nested[300] = "";
     for (const halo_key *key = keys; key->name; key++)
         if (key->type == HALO_KEY_GROUP && halo_key_named(key->members, node->key))
-            return halo_node_refuse(node, r->message, "is not a known key; did you mean %s, or %s.%s?",
-                                    suggestion.nearest, key->name, node->key);
-    return halo_node_refuse(node, r->message, "is not a known key; did you mean %s?", suggestion.nearest);
+            snprintf(nested + strlen(nested), sizeof nested - strlen(nested), ", or %s.%s", key->name, node->key);
+    return halo_node_refuse(node, r->message, "is not a known key; did you mean %s%s?", suggestion.nearest, nested);
 }
 
 static halo_status read_value(const reader *r, const halo_key *key, const halo_node *node, char *owner);
