@@ -44,10 +44,13 @@ HALO_INLINE vec3 cursor_offset(const halo_cursor *cursor, vec3 position) {
     return sub3(scale3(cursor->share, cursor->chord), position);
 }
 
+HALO_INLINE real cursor_heading(const halo_cursor *cursor) {
+    return to_real(cursor->sample[3]) * splat(1 / HALO_ROUTE_RADIAN) + cursor->share * cursor->turn;
+}
+
 /* The turn that would bring the vehicle to the route's heading. */
 HALO_INLINE real cursor_yaw_error(const halo_cursor *cursor, const rotation *r) {
-    const real heading = to_real(cursor->sample[3]) * splat(1 / HALO_ROUTE_RADIAN) + cursor->share * cursor->turn;
-    return wrap_angle(heading - yaw_of(r));
+    return wrap_angle(cursor_heading(cursor) - yaw_of(r));
 }
 
 /* From the nearest point to the point `ahead` samples further on; world axes. */

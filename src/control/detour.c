@@ -173,3 +173,19 @@ halo_reference halo_detour_at(const halo_detour *detour, double time) {
     get_lane3(scale3(1 / moment, sub3(next, here)), 0, reference.velocity);
     return reference;
 }
+
+/* How far the heading turns with the detour's course: less on slow or steep stretches, and never far. */
+static double detour_turn(const halo_reference *plain, const halo_reference *bent, double cruise) {
+    const double most = 0.45; /* rad */
+    const vec3 from = splat3(plain->velocity), to = splat3(bent->velocity);
+    return clamp(angle_of(cross(from, to).z, greater(dot3(from, to), 0.5 * cruise * cruise)), -most, most);
+}
+
+halo_reference halo_detour_facing(const halo_detour *detour, double time, double route_time, double cruise) {
+    const halo_reference plain = halo_route_at(detour->measurement->route, route_time);
+    if (halo_obstacle_count(detour) == 0)
+        return plain;
+    halo_reference at = halo_detour_at(detour, time);
+    at.heading = plain.heading + detour_turn(&plain, &at, cruise);
+    return at;
+}

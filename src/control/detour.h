@@ -27,6 +27,9 @@ void halo_detour_plan(halo_detour *detour, const halo_measurement *measurement, 
 /* As halo_route_at, with the position and velocity of the detour, and with rates that are continuous. */
 halo_reference halo_detour_at(const halo_detour *detour, double time);
 
+/* The same for a follower, which faces as the route does at `route_time`, and turns with the detour's course. */
+halo_reference halo_detour_facing(const halo_detour *detour, double time, double route_time, double cruise);
+
 /* How far a point is outside the detour's radius from an obstacle, and the direction in which that grows. */
 typedef struct {
     double distance;

@@ -53,13 +53,6 @@ HALO_INLINE void sight_sphere(halo_sighting *nearest, const halo_observer *obser
 
 HALO_INLINE real soft_sign(real x) { return x / (1 + absolute(x)); }
 
-HALO_INLINE real *put3(real *out, vec3 v) {
-    out[0] = v.x;
-    out[1] = v.y;
-    out[2] = v.z;
-    return out + 3;
-}
-
 /* Scaled so that steady flight along a straight route is near zero. `position` is relative to the cursor. */
 HALO_INLINE void observe(const halo_observer *observer, const halo_route_sample *samples, const halo_cursor *cursor,
                          vec3 position, quaternion attitude, vec6 nu, const real *last_command,

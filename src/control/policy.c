@@ -6,13 +6,6 @@
 
 enum { PREVIEW_SAMPLES = HALO_WINDOW_POINTS * HALO_WINDOW_STRIDE + 2, DETOUR_SAMPLES = 2 * PREVIEW_SAMPLES };
 
-/* How far the heading turns with the detour's course: less on slow or steep stretches, and never far. */
-static double detour_turn(const halo_reference *plain, const halo_reference *bent, double cruise) {
-    const double most = 0.45; /* rad */
-    const vec3 from = splat3(plain->velocity), to = splat3(bent->velocity);
-    return clamp(angle_of(cross(from, to).z, greater(dot3(from, to), 0.5 * cruise * cruise)), -most, most);
-}
-
 /* The time of the detour's nearest point, by Gauss-Newton steps from that of the route's. */
 static double nearest_time(const halo_detour *detour, vec3 position, double time) {
     halo_reference at = halo_detour_at(detour, time);
@@ -41,12 +34,10 @@ static vec3 preview(const halo_policy *policy, const halo_measurement *measureme
     }
     halo_reference nearest;
     for (int k = 0; k < PREVIEW_SAMPLES; k++) {
-        halo_reference at = halo_route_at(measurement->route, measurement->route_time + k * period);
-        if (detours) {
-            const halo_reference plain = at;
-            at = halo_detour_at(&detour, detour_time + k * period);
-            at.heading = plain.heading + detour_turn(&plain, &at, policy->observer.speed);
-        }
+        const double time = measurement->route_time + k * period;
+        const halo_reference at =
+            detours ? halo_detour_facing(&detour, detour_time + k * period, time, policy->observer.speed)
+                    : halo_route_at(measurement->route, time);
         if (k == 0)
             nearest = at;
         for (int i = 0; i < 3; i++)

@@ -236,8 +236,9 @@ const halo_key halo_scenario_keys[] = {
     {FOLDED(ekf_pd, halo_ekf_pd_keys), GLIDER, .help = "The controller ekf-pd"},
     {FOLDED(controller, halo_sliding_mode_keys), GLIDER, .help = "The controllers rlsmc and sd-rlsmc"},
     {FOLDED(sac, halo_sac_keys), LINE, .help = "How the method lqr-sac trains"},
-    {FOLDED(reward, halo_reward_keys), TRACK, .help = "What training maximises"},
-    {FOLDED(train, halo_train_keys), TRACK, .help = "How training runs"},
+    {FOLDED(adjoint, halo_adjoint_keys), TRACK, .help = "How the method adjoint learns"},
+    {FOLDED(reward, halo_reward_keys), TRACK, .help = "What the method odarrl maximises"},
+    {FOLDED(train, halo_train_keys), TRACK, .help = "How the method odarrl learns"},
     {FOLDED(tune, halo_tune_keys), .help = "How the method tune searches a classical controller's gains"},
     {0},
 };

@@ -77,6 +77,16 @@ halo_status halo_controller_file_read(const halo_controller_file *file, const ha
     return HALO_OK;
 }
 
+halo_status halo_controller_file_check_thrusters(const halo_controller_file *file, const halo_scenario *scenario,
+                                                 halo_message *message) {
+    const halo_vehicle *trained_for = &file->trained_for->vehicle, *vehicle = &scenario->vehicle;
+    if (trained_for->thruster_count != vehicle->thruster_count)
+        return halo_refuse(message, "%s: it drives the %d thrusters of %s, and %s has %d; train one with --vehicle",
+                           file->path.text, trained_for->thruster_count, trained_for->name, vehicle->name,
+                           vehicle->thruster_count);
+    return HALO_OK;
+}
+
 void halo_controller_file_close(halo_controller_file *file) {
     halo_safetensors_close(file->tensors);
     halo_scenario_free(file->trained_for);

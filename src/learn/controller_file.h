@@ -36,6 +36,9 @@ typedef struct {
 halo_status halo_controller_file_open(const char *path, halo_controller_file *file, halo_message *message);
 halo_status halo_controller_file_read(const halo_controller_file *file, const halo_contents *contents,
                                       halo_message *message);
+/* Refuses a vehicle with another number of thrusters. */
+halo_status halo_controller_file_check_thrusters(const halo_controller_file *file, const halo_scenario *scenario,
+                                                 halo_message *message);
 void halo_controller_file_close(halo_controller_file *file);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "learn/clone.h"
 #include "learn/rollout.h"
-#include "model/dynamics.h"
 #include "sim/classical.h"
 
 #include <stdio.h>
@@ -50,22 +49,6 @@ static halo_random stage_random(const halo_scenario *scenario, int stage, int us
     return halo_random_fork(halo_random_fork(halo_stream_random(scenario, HALO_STREAM_TRAINING), stage), use);
 }
 
-/* How much of its thrusters' range the vehicle needs, up to 1: what cruising into the strongest current takes, with a
- * brisk change of speed on top. An overpowered vehicle would be thrown about by a residual sized for a weak one. */
-static double range_needed(const halo_scenario *scenario) {
-    const double brisk = 0.5; /* m/s^2 */
-    halo_hull hull;
-    halo_hull_init(&hull, &scenario->vehicle, scenario->water_density, 1);
-    const vec6 cruising = {.linear = {scenario->cruise + scenario->current.speed[1] + scenario->current.swing, 0, 0}};
-    const double needed = resistance(&hull, true, cruising, (vec3){0, 0, 1}).linear.x + brisk * hull.mass[0][0];
-    double available = 0;
-    for (int t = 0; t < scenario->vehicle.thruster_count; t++) {
-        const halo_thruster *thruster = &scenario->vehicle.thrusters[t];
-        available += thruster->direction[0] * thrust_of(thruster, copysign(1, thruster->direction[0]));
-    }
-    return sqrt(fmin(1, needed / available)); /* thrust goes roughly as the square of the command */
-}
-
 halo_status halo_training_init(halo_training *training, const halo_scenario *scenario, halo_arena *memory,
                                halo_message *message) {
     const halo_train_settings *train = &scenario->train;
@@ -78,7 +61,7 @@ halo_status halo_training_init(halo_training *training, const halo_scenario *sce
     HALO_TRY(halo_policy_create(policy, scenario, memory, message));
     halo_mlp_initialise(&policy->base, stage_random(scenario, HALO_STAGE_CLONE, DRAW_WEIGHTS), 0.1,
                         policy->base_parameters);
-    const double range = range_needed(scenario);
+    const double range = halo_range_needed(scenario);
     for (int t = 0; t < policy->observer.thrusters; t++) {
         const double upright = square(scenario->vehicle.thrusters[t].direction[2]);
         policy->residual_scale[t] =

@@ -4,12 +4,6 @@
 
 enum { BASE_HIDDEN = 128 };
 
-/* A large vehicle has to pass closer, to stay within the limit on leaving the route. */
-static double detour_clearance(const halo_scenario *scenario) {
-    const double room = scenario->limits.off_route - scenario->vehicle.radius - scenario->obstacles.radius;
-    return fmin(scenario->train.detour, fmax(room / 2, 0.1));
-}
-
 halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenario, halo_arena *memory,
                                halo_message *message) {
     const halo_train_settings *train = &scenario->train;
@@ -21,7 +15,7 @@ halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenari
     *policy = (halo_policy){
         .observer = {thrusters, scenario->cruise, scenario->vehicle.radius, scenario->obstacles.range},
         .period = train->steps_per_decision * scenario->step,
-        .detour_clearance = detour_clearance(scenario),
+        .detour_clearance = halo_detour_clearance(scenario, train->detour),
         .base = {3, {HALO_BASE_WIDTH, BASE_HIDDEN, BASE_HIDDEN, thrusters}, HALO_TANH},
         .residual = halo_darrl_shape(halo_state_width(thrusters), thrusters, dade),
     };
@@ -59,11 +53,7 @@ halo_status halo_policy_save(const char *path, halo_policy *policy, const halo_s
 
 halo_status halo_policy_load(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
                              halo_controller_callbacks *callbacks, halo_message *message) {
-    const halo_vehicle *trained_for = &file->trained_for->vehicle, *vehicle = &scenario->vehicle;
-    if (trained_for->thruster_count != vehicle->thruster_count)
-        return halo_refuse(message, "%s: it drives the %d thrusters of %s, and %s has %d; train one with --vehicle",
-                           file->path.text, trained_for->thruster_count, trained_for->name, vehicle->name,
-                           vehicle->thruster_count);
+    HALO_TRY(halo_controller_file_check_thrusters(file, scenario, message));
     halo_policy *policy = HALO_TAKE(memory, halo_policy, 1);
     if (!policy)
         return halo_out_of_memory(message);

@@ -31,6 +31,8 @@ HALO_INLINE real pick(mask m, real yes, real no) { return m ? yes : no; }
 HALO_INLINE whole pick_whole(mask m, whole yes, whole no) { return m ? yes : no; }
 HALO_INLINE bool any(mask m) { return m != 0; }
 HALO_INLINE real to_real(whole x) { return x; }
+/* Towards zero. */
+HALO_INLINE whole to_whole(real x) { return (whole)x; }
 /* a - b, modulo 2^32. */
 HALO_INLINE whole wrapping_difference(whole a, whole b) { return (whole)((uint32_t)a - (uint32_t)b); }
 HALO_INLINE real absolute(real x) { return fabs(x); }

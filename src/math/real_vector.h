@@ -41,6 +41,7 @@ HALO_INLINE whole splat_whole(int32_t x) { return x + (whole){0}; }
 HALO_INLINE whole pick_whole(mask m, whole yes, whole no) { return (m & yes) | (~m & no); }
 HALO_INLINE real pick(mask m, real yes, real no) { return (real)pick_whole(m, (whole)yes, (whole)no); }
 HALO_INLINE real to_real(whole x) { return __builtin_convertvector(x, real); }
+HALO_INLINE whole to_whole(real x) { return __builtin_convertvector(x, whole); }
 HALO_INLINE whole wrapping_difference(whole a, whole b) { return (whole)((unsigned_whole)a - (unsigned_whole)b); }
 HALO_INLINE real absolute(real x) { return (real)((whole)x & INT32_MAX); }
 /* For |x| < 2^22: the sum has no bits left for a fraction. */

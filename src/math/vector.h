@@ -44,6 +44,14 @@ HALO_INLINE vec3 cross(vec3 a, vec3 b) {
 }
 HALO_INLINE real dot6(vec6 a, vec6 b) { return dot3(a.linear, b.linear) + dot3(a.angular, b.angular); }
 
+/* Returns the place after the three. */
+HALO_INLINE real *put3(real *out, vec3 v) {
+    out[0] = v.x;
+    out[1] = v.y;
+    out[2] = v.z;
+    return out + 3;
+}
+
 /* One lane, from and to plain numbers. */
 HALO_INLINE void set_lane3(vec3 *to, int lane, const double from[3]) {
     LANE(to->x, lane) = (scalar)from[0];

@@ -46,14 +46,11 @@ static void start_obstacles(const halo_world *world, block *b, int lane, const h
 static void start_motion(const halo_world *world, block *b, int lane, const halo_episode *episode) {
     const halo_reference at = halo_route_at(episode->route, (episode->start + 1e-6) * world->period);
     const double c = cos(at.heading), s = sin(at.heading), *v = at.velocity, zero[3] = {0};
-    const double along[3] = {c * v[0] + s * v[1], c * v[1] - s * v[0], v[2]};
-    set_lane3(&b->body.motion.position, lane, zero);
-    LANE(b->body.motion.attitude.w, lane) = (scalar)cos(at.heading / 2);
-    set_lane3(&b->body.motion.attitude.v, lane, (double[]){0, 0, sin(at.heading / 2)});
-    set_lane3(&b->body.motion.nu.angular, lane, zero);
+    double along[3] = {c * v[0] + s * v[1], c * v[1] - s * v[0], v[2]};
     for (int i = 0; i < 3; i++)
-        LANE(b->body.motion.nu.at[i], lane) =
-            episode->under_way && !world->frame.vehicle->locked[i] ? (scalar)along[i] : 0;
+        if (!episode->under_way || world->frame.vehicle->locked[i])
+            along[i] = 0;
+    body_place(&b->body, lane, zero, at.heading, along);
     for (int t = 0; t < world->observer.thrusters; t++)
         LANE(b->command[t], lane) = 0;
 }

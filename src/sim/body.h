@@ -74,6 +74,16 @@ static inline void body_start(halo_body *body, int lane, const halo_scenario *sc
         halo_disturbance_start(body->disturbance, lane, conditions->parameters);
 }
 
+/* Level and not turning, with a velocity in body axes. */
+static inline void body_place(halo_body *body, int lane, const double position[3], double heading,
+                              const double velocity[3]) {
+    set_lane3(&body->motion.position, lane, position);
+    LANE(body->motion.attitude.w, lane) = (scalar)cos(heading / 2);
+    set_lane3(&body->motion.attitude.v, lane, (double[]){0, 0, sin(heading / 2)});
+    set_lane3(&body->motion.nu.linear, lane, velocity);
+    set_lane3(&body->motion.nu.angular, lane, (double[3]){0});
+}
+
 /* At the middle of the coming step. */
 HALO_INLINE vec3 body_current(const halo_body *body, const halo_scenario *scenario) {
     real speed = body->current_speed;

@@ -13,20 +13,27 @@ static int pool_size(const halo_scenario *scenario) {
     return (int)fmax(4, fmin(POOL_ROUTES, POOL_METRES / scenario->route.length));
 }
 
+halo_status halo_route_pool(const halo_scenario *scenario, double survey_share, halo_random random, halo_arena *memory,
+                            halo_route **routes, int *count, halo_message *message) {
+    *count = pool_size(scenario);
+    if (!(*routes = HALO_TAKE(memory, halo_route, *count)))
+        return halo_out_of_memory(message);
+    for (int i = 0; i < *count; i++) {
+        const halo_random drawn = halo_random_fork(random, i);
+        if (!scenario->drawn.samples && i < survey_share * *count)
+            HALO_TRY(halo_plan_survey(scenario, drawn, memory, *routes + i, message));
+        else
+            HALO_TRY(halo_episode_route(scenario, drawn, memory, *routes + i, message));
+    }
+    return HALO_OK;
+}
+
 halo_status halo_environments_create(halo_environments *environments, const halo_scenario *scenario, int count,
                                      double survey_share, halo_random random, halo_arena *memory,
                                      halo_message *message) {
-    const int route_count = pool_size(scenario);
-    halo_route *routes = HALO_TAKE(memory, halo_route, route_count);
-    if (!routes)
-        return halo_out_of_memory(message);
-    for (int i = 0; i < route_count; i++) {
-        const halo_random drawn = halo_random_fork(random, i);
-        if (!scenario->drawn.samples && i < survey_share * route_count)
-            HALO_TRY(halo_plan_survey(scenario, drawn, memory, &routes[i], message));
-        else
-            HALO_TRY(halo_episode_route(scenario, drawn, memory, &routes[i], message));
-    }
+    halo_route *routes;
+    int route_count;
+    HALO_TRY(halo_route_pool(scenario, survey_share, random, memory, &routes, &route_count, message));
     *environments = (halo_environments){
         .scenario = scenario,
         .count = count,

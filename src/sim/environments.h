@@ -14,6 +14,10 @@ typedef struct {
 } halo_environments;
 
 /* `survey_share` of the pool are routes of the kind that users draw. A user's own route is the whole pool. */
+halo_status halo_route_pool(const halo_scenario *scenario, double survey_share, halo_random random, halo_arena *memory,
+                            halo_route **routes, int *count, halo_message *message);
+
+/* With such a pool. */
 halo_status halo_environments_create(halo_environments *environments, const halo_scenario *scenario, int count,
                                      double survey_share, halo_random random, halo_arena *memory,
                                      halo_message *message);

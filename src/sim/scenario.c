@@ -1,6 +1,7 @@
 #include "sim/scenario.h"
 
 #include "base/status.h"
+#include "model/dynamics.h"
 #include "sim/planner_parts.h"
 
 static const vec3 AHEAD = {1, 0, 0};
@@ -111,4 +112,24 @@ double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route 
         return scenario->limits.time * scenario->speed / scenario->cruise;
     const double moving = route->goal * route->period - route->stopped;
     return 2 * moving + route->stopped + 30;
+}
+
+double halo_range_needed(const halo_scenario *scenario) {
+    const double brisk = 0.5; /* m/s^2 */
+    halo_hull hull;
+    halo_hull_init(&hull, &scenario->vehicle, scenario->water_density, 1);
+    const vec6 cruising = {.linear = {scenario->cruise + scenario->current.speed[1] + scenario->current.swing, 0, 0}};
+    const double needed = resistance(&hull, true, cruising, (vec3){0, 0, 1}).linear.x + brisk * hull.mass[0][0];
+    double available = 0;
+    for (int t = 0; t < scenario->vehicle.thruster_count; t++) {
+        const halo_thruster *thruster = &scenario->vehicle.thrusters[t];
+        available += thruster->direction[0] * thrust_of(thruster, copysign(1, thruster->direction[0]));
+    }
+    return sqrt(fmin(1, needed / available)); /* thrust goes roughly as the square of the command */
+}
+
+/* A large vehicle has to pass closer, to stay within the limit on leaving the route. */
+double halo_detour_clearance(const halo_scenario *scenario, double wanted) {
+    const double room = scenario->limits.off_route - scenario->vehicle.radius - scenario->obstacles.radius;
+    return fmin(wanted, fmax(room / 2, 0.1));
 }

@@ -15,6 +15,7 @@
 #include "model/glider_vehicle.h"
 #include "model/route.h"
 #include "model/vehicle.h"
+#include "sim/adjoint_settings.h"
 #include "sim/glider_keys.h"
 #include "sim/learner_settings.h"
 #include "sim/line_settings.h"
@@ -103,6 +104,7 @@ struct halo_scenario {
     halo_score_settings score;
     halo_reward_settings reward;
     halo_train_settings train;
+    halo_adjoint_settings adjoint;
     halo_tune_settings tune;
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
@@ -151,5 +153,11 @@ halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message
 
 /* Seconds after which an episode on this route is cut short. A `limits.time` grows as the vehicle is slowed. */
 double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route *route);
+
+/* How much of its thrusters' range the vehicle needs, up to 1: what cruising into the strongest current takes, with a
+ * brisk change of speed on top. An overpowered vehicle would be thrown about by commands sized for a weak one. */
+double halo_range_needed(const halo_scenario *scenario);
+/* m that a learnt controller's guidance leaves beside an obstacle, if it can leave what is `wanted`. */
+double halo_detour_clearance(const halo_scenario *scenario, double wanted);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "io/scenario_file.h"
 #include "learn/bandwidth.h"
+#include "learn/follower_file.h"
 #include "learn/gains.h"
 #include "learn/policy_file.h"
 #include "learn/reallocation.h"
@@ -32,9 +33,9 @@ static bool was_taught(const halo_scenario *trained, const double efficiency[2])
 
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
-    static const char *const irrelevant[] = {"seed",   "episodes",         "precision",   "limits.",
-                                             "train.", "reward.",          "sac.",        "ddpg.",
-                                             "tune.",  "obstacles.planes", "route.length"};
+    static const char *const irrelevant[] = {"seed",   "episodes",         "precision",    "limits.",
+                                             "train.", "reward.",          "sac.",         "ddpg.",
+                                             "tune.",  "obstacles.planes", "route.length", "adjoint."};
     for (int i = 0; i < HALO_COUNT(irrelevant); i++)
         if (starts_with(key, irrelevant[i]))
             return true;
@@ -96,6 +97,7 @@ typedef struct {
 } trained_kind;
 
 static const trained_kind kinds[] = {
+    {HALO_KIND_ADJOINT, HALO_FOR(TRACK), halo_follower_load, note_differences, NULL},
     {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
     {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
     {HALO_KIND_LQR_SAC, HALO_ROUTE_TASKS, halo_reallocation_load, note_differences, "lqr"},

@@ -2,12 +2,15 @@
 
 #include "base/status.h"
 #include "learn/reallocation.h"
+#include "study/controllers.h"
 #include "study/unread.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static const halo_method methods[] = {
+    {"adjoint", "Trains one controller for currents, noise, faults and obstacles, through the simulator's gradients",
+     halo_train_adjoint, HALO_FOR(TRACK), halo_check_adjoint},
     {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl,
      HALO_FOR(TRACK), NULL},
     {"lqr-sac", "Learns by SAC to move an LQR's thrust away from a failed thruster", halo_train_lqr_sac, HALO_FOR(LINE),
@@ -25,6 +28,8 @@ static halo_status check(const halo_method *method, const halo_scenario *scenari
     if (method->train != halo_train_tune && halo_sets_group(scenario, "tune"))
         return halo_refuse(message, "--controller and the tune keys are read only by --method tune, not by %s",
                            method->name);
+    if (method->train != halo_train_adjoint && halo_sets_group(scenario, "adjoint"))
+        return halo_refuse(message, "the adjoint keys are read only by --method adjoint, not by %s", method->name);
     return method->check ? method->check(scenario, message) : HALO_OK;
 }
 
@@ -32,6 +37,8 @@ halo_status halo_method_for(const halo_scenario *scenario, const char *name, con
                             halo_message *message) {
     if (!name && (*scenario->tune.controller || halo_sets_group(scenario, "tune")))
         name = "tune";
+    if (!name && (halo_sets_group(scenario, "train") || halo_sets_group(scenario, "reward")))
+        name = "odarrl";
     bool known = false;
     for (int i = 0; (*method = halo_method_at(i)); i++) {
         const bool named = !name || strcmp((*method)->name, name) == 0;
@@ -43,6 +50,17 @@ halo_status halo_method_for(const halo_scenario *scenario, const char *name, con
         return halo_refuse(message, "%s does not fit the task %s; leave --method out for its default", name,
                            halo_task_names[scenario->task]);
     return halo_refuse(message, "%s is not a method; `halocline list` names them", name);
+}
+
+halo_status halo_train_evaluate(halo_run *run, const halo_scenario *scenario, const char *name, const char *label,
+                                double done, halo_message *message) {
+    halo_controller *controller;
+    HALO_TRY(halo_controller_load(name, scenario, &controller, message));
+    if (label)
+        controller->callbacks.name = label;
+    const halo_status status = halo_run_evaluate(run, scenario, controller, done, message);
+    halo_controller_free(controller);
+    return status;
 }
 
 halo_status halo_train(const halo_scenario *scenario, const char *method, bool resume, const halo_run_options *options,

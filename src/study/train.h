@@ -16,11 +16,17 @@ typedef struct {
 /* NULL past the last. The first that fits a task is its default. */
 const halo_method *halo_method_at(int index);
 
-/* Finds a method, or with a NULL `name` the default (tune, if its keys are set), and refuses what it would refuse
- * before starting. */
+/* Finds a method, or with a NULL `name` the default (tune or odarrl, if its keys are set), and refuses what it would
+ * refuse before starting. */
 halo_status halo_method_for(const halo_scenario *scenario, const char *name, const halo_method **method,
                             halo_message *message);
 
+/* Loads a controller and adds its entry to the results, under `label` unless that is NULL. */
+halo_status halo_train_evaluate(halo_run *run, const halo_scenario *scenario, const char *name, const char *label,
+                                double done, halo_message *message);
+
+halo_status halo_train_adjoint(halo_run *run, bool resume, halo_message *message);
+halo_status halo_check_adjoint(const halo_scenario *scenario, halo_message *message);
 halo_status halo_train_lqr_sac(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_ddpg_ladrc(halo_run *run, bool resume, halo_message *message);

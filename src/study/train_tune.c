@@ -1,6 +1,6 @@
 /* Tunes a classical controller, then evaluates it beside its untuned self. */
+#include "learn/controller_file.h"
 #include "learn/tune.h"
-#include "study/controllers.h"
 #include "study/train.h"
 #include "study/unread.h"
 
@@ -15,14 +15,6 @@ halo_status halo_check_tune(const halo_scenario *scenario, halo_message *message
     const char *groups[] = {"tune", gains.group.name};
     HALO_TRY(halo_refuse_unread(scenario, groups, HALO_COUNT(groups), gains.controller->name, message));
     return halo_objective_of(scenario, &(halo_objective){0}, message);
-}
-
-static halo_status evaluate(halo_run *run, const char *name, double done, halo_message *message) {
-    halo_controller *controller;
-    HALO_TRY(halo_controller_load(name, run->scenario, &controller, message));
-    const halo_status status = halo_run_evaluate(run, run->scenario, controller, done, message);
-    halo_controller_free(controller);
-    return status;
 }
 
 static void note_outcome(halo_run *run, const halo_tuning *tuning) {
@@ -56,8 +48,8 @@ static halo_status tune(halo_run *run, halo_tuning *tuning, bool resume, halo_me
     HALO_TRY(halo_text_finish(&yaml, &results->tuned, message));
     halo_path path;
     HALO_TRY(halo_path_join(run->options.out, HALO_CONTROLLER_FILE, &path, message));
-    HALO_TRY(evaluate(run, path.text, (1 + tuning_share) / 2, message));
-    HALO_TRY(evaluate(run, tuning->gains.controller->name, 1, message));
+    HALO_TRY(halo_train_evaluate(run, run->scenario, path.text, NULL, (1 + tuning_share) / 2, message));
+    HALO_TRY(halo_train_evaluate(run, run->scenario, tuning->gains.controller->name, NULL, 1, message));
     note_outcome(run, tuning);
     return HALO_OK;
 }

@@ -8,7 +8,8 @@
 static const struct {
     const char *group, *learner;
 } training_groups[] = {
-    {"train", "ODARRL"}, {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"}, {"tune", "--method tune"}};
+    {"adjoint", "--method adjoint"}, {"train", "ODARRL"}, {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"},
+    {"tune", "--method tune"}};
 
 static bool is_in_group(const char *key, const char *group) {
     return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
