@@ -47,7 +47,7 @@ static halo_status bench(const cli_arguments *arguments, halo_message *message) 
         if (status != HALO_OK)
             return status;
         if (!json)
-            printf("%-11s %12.*f  %-22s %s\n", part, timing->value < 100 ? 3 : 0, timing->value, timing->key,
+            printf("%-12s %12.*f  %-22s %s\n", part, timing->value < 100 ? 3 : 0, timing->value, timing->key,
                    timing->work);
     }
     if (json)

@@ -9,6 +9,7 @@
 #include "learn/reallocation.h"
 #include "sim/classical.h"
 #include "sim/task.h"
+#include "study/train.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,6 +32,15 @@ static bool was_taught(const halo_scenario *trained, const double efficiency[2])
     return within(efficiency, line->training_count > 0 ? taught : trained->fault.efficiency);
 }
 
+static bool has_failed_before(const halo_fault_settings *trained, const halo_fault_settings *now) {
+    unsigned known = 0, wanted = 0;
+    for (int i = 0; i < trained->thruster_count; i++)
+        known |= 1U << (int)trained->thruster[i];
+    for (int i = 0; i < now->thruster_count; i++)
+        wanted |= 1U << (int)now->thruster[i];
+    return (wanted & ~known) == 0;
+}
+
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
     static const char *const irrelevant[] = {"seed",   "episodes",         "precision",    "limits.",
@@ -43,6 +53,8 @@ static bool is_covered(const char *key, const halo_scenario *trained, const halo
     for (int i = 0; (classical = halo_classical_at(i)); i++)
         if (classical->group && starts_with(key, classical->group))
             return true;
+    if (starts_with(key, "fault.thruster"))
+        return has_failed_before(&trained->fault, &now->fault);
     if (starts_with(key, "line."))
         return true;
     if (starts_with(key, "fault.efficiency") && now->task == HALO_TASK_LINE)
@@ -136,6 +148,13 @@ static halo_status load(const char *name, halo_controller *controller, halo_mess
     }
     if (halo_file_exists(name))
         return load_trained(name, controller, message);
+    const halo_method *method;
+    for (int i = 0; (method = halo_method_at(i)); i++)
+        if (strcmp(name, method->name) == 0)
+            return halo_refuse(message,
+                               "%s is a method of training; run `halocline train` with --method %s, and give the "
+                               "controller.safetensors that it writes",
+                               name, name);
     halo_text names = {0};
     for (int i = 0; (classical = halo_classical_at(i)); i++)
         if (classical->tasks >> controller->scenario->task & 1)

@@ -26,8 +26,10 @@ static void write_conditions(const halo_scenario *scenario, halo_text *html) {
 }
 
 static void write_plan(const halo_report *report) {
-    halo_plot plot = {
-        .title = "Plan view", .x = {"North (m)"}, .y = {"East (m)", .reversed = true}, .true_scale = true};
+    halo_plot plot = {.title = "Plan view",
+                      .x = {.label = "North (m)"},
+                      .y = {.label = "East (m)", .reversed = true},
+                      .true_scale = true};
     for (int i = 0; i < report->rival_count; i++)
         halo_plot_add(&plot, halo_trace_line(&report->rivals[i]->evaluation.trace, HALO_TRACE_POSITION,
                                              HALO_TRACE_POSITION + 1, report->rivals[i]->controller, i));
