@@ -68,6 +68,7 @@ halo_status halo_evaluation_init(halo_evaluation *evaluation, const halo_scenari
                                  const halo_controller_callbacks *controller, halo_message *message) {
     const halo_task *task = halo_task_of(scenario);
     *evaluation = (halo_evaluation){.task = task, .episodes = scenario->episodes, .metric_count = task->metric_count};
+    evaluation->determined = task->episodes(scenario) < HALO_RANDOM_EPISODES;
     describe_signals(evaluation, controller);
     name_columns(evaluation, scenario->vehicle.thruster_count);
     evaluation->scores = HALO_TAKE(&evaluation->memory, double, (size_t)scenario->episodes * evaluation->metric_count);

@@ -7,6 +7,8 @@
 typedef struct {
     const halo_task *task;
     int episodes;
+    bool
+        determined; /* nothing in the scenario is random: its episodes are fixed cases, such as each thruster's fault */
     int metric_count;
     const halo_metric *metrics; /* the task's, then one for each of the controller's signals that has a summary */
     double *scores;             /* [episode][metric] */

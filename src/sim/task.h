@@ -54,7 +54,7 @@ typedef struct halo_flight halo_flight;
 typedef struct {
     /* Checks the keys against one another, and derives what all episodes share. See halo_scenario_refuse. */
     halo_status (*prepare)(halo_scenario *scenario, halo_message *message);
-    /* Of a prepared scenario that does not say how many. */
+    /* Of a prepared scenario that does not say how many: fewer than HALO_RANDOM_EPISODES only if nothing is random. */
     int (*episodes)(const halo_scenario *scenario);
 
     int metric_count;

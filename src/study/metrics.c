@@ -57,13 +57,15 @@ bool halo_metric_is_averaged(const halo_metric *metric) {
     return metric->aggregate == HALO_MEAN || metric->aggregate == HALO_SHARE;
 }
 
-static int sign_if_clear(halo_contrast contrast) {
+static int sign_if_clear(const halo_entry *entry, halo_contrast contrast) {
     const double difference = contrast.difference.mean;
-    return contrast.paired_p >= HALO_SIGNIFICANCE ? 0 : (difference > 0) - (difference < 0);
+    return !entry->evaluation.determined && contrast.paired_p >= HALO_SIGNIFICANCE
+               ? 0
+               : (difference > 0) - (difference < 0);
 }
 
 int halo_metric_compare(const halo_entry *first, const halo_entry *second, int metric) {
-    return first->evaluation.metrics[metric].better * sign_if_clear(halo_metric_contrast(first, second, metric));
+    return first->evaluation.metrics[metric].better * sign_if_clear(first, halo_metric_contrast(first, second, metric));
 }
 
 static bool is_success(halo_ending ending) { return ending == HALO_END_GOAL || ending == HALO_END_COMPLETE; }
@@ -76,7 +78,7 @@ int halo_success_compare(const halo_entry *first, const halo_entry *second) {
     pairs p = {0};
     for (int i = 0; i < first->evaluation.episodes; i++)
         add_pair(&p, is_success(first->evaluation.endings[i]), is_success(second->evaluation.endings[i]));
-    return sign_if_clear(contrast_of(&p, true));
+    return sign_if_clear(first, contrast_of(&p, true));
 }
 
 bool halo_mostly_fails(const halo_entry *entry) { return 2 * halo_success_count(entry) < entry->evaluation.episodes; }

@@ -18,8 +18,8 @@ typedef struct {
 
 /* For one of the task's metrics, on the same episodes. A single episode gives no p-values. */
 halo_contrast halo_metric_contrast(const halo_entry *first, const halo_entry *second, int metric);
-/* 1 if `first` is better than `second`, -1 if it is worse, 0 if the paired test leaves that open. A single episode is
- * judged by its difference. */
+/* 1 if `first` is better than `second`, -1 if it is worse, 0 if the paired test leaves that open. A single episode, or
+ * episodes in which nothing is random, are judged by their difference. */
 int halo_metric_compare(const halo_entry *first, const halo_entry *second, int metric);
 
 /* Such as "off_route". */

@@ -41,6 +41,9 @@ static void write_table(const halo_report *report, const halo_table *table) {
     if (subject->evaluation.episodes > 1)
         halo_text_printf(html, "Means over %d episodes, with 95%% confidence intervals. ",
                          subject->evaluation.episodes);
+    if (subject->evaluation.episodes > 1 && subject->evaluation.determined)
+        halo_text_add(html, "Nothing here is random, so the intervals only show how the cases differ, and controllers "
+                            "are ranked by their means. ");
     if (report->rival_count > 1)
         halo_text_add(html, "Every controller flew the same episodes; bold marks one that clearly beat the others, and "
                             "failed neither more often nor most of the time. ");

@@ -67,12 +67,12 @@ static void set_label(halo_cell *cell, const char *label, const halo_plan_cell *
 
 /* What holds for all of a table's cells, or for any. */
 typedef struct {
-    bool one_metric, one_scenario, one_count, intervals, failures, published, shows[HALO_SHOW_PAIRED + 1];
+    bool one_metric, one_scenario, one_count, determined, intervals, failures, published, shows[HALO_SHOW_PAIRED + 1];
 } traits;
 
 static traits traits_of(const halo_plan_table *table) {
     const halo_plan_cell *first = &table->cells[0][0];
-    traits t = {.one_metric = true, .one_scenario = true, .one_count = true};
+    traits t = {.one_metric = true, .one_scenario = true, .one_count = true, .determined = true};
     for (int row = 0; row < table->rows; row++)
         for (const halo_plan_cell *cell = table->cells[row]; cell < table->cells[row] + table->columns; cell++) {
             t.one_metric &= strcmp(cell->metric, first->metric) == 0;
@@ -80,6 +80,7 @@ static traits traits_of(const halo_plan_table *table) {
             t.one_count &= cell->run->scenario->episodes == first->run->scenario->episodes;
             const halo_estimate value = halo_study_value(cell);
             t.intervals |= value.high > value.low;
+            t.determined &= cell->run->entry.evaluation.determined;
             t.failures |= has_failures(cell->run) || has_failures(cell->against);
             t.published |= cell->published != NULL;
             t.shows[cell->show] = true;
@@ -101,6 +102,8 @@ static void write_caption(const halo_plan_table *table, halo_text *caption) {
     if (t.one_count)
         halo_text_printf(caption, " over %d episode%s", evaluation->episodes, evaluation->episodes == 1 ? "" : "s");
     halo_text_add(caption, t.intervals ? ", with 95% confidence intervals." : ".");
+    if (t.intervals && t.determined)
+        halo_text_add(caption, " Nothing is random, so these only show how the episodes differ.");
     if (t.shows[HALO_SHOW_CUT])
         halo_text_add(caption, " A cut is the share by which one mean lies below another.");
     if (t.shows[HALO_SHOW_WELCH] || t.shows[HALO_SHOW_PAIRED])

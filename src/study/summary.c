@@ -15,9 +15,11 @@ static double percent(double share) { return share > 0 && share < 1 ? fmin(fmax(
 
 static void set_half_width(halo_cell *cell, const halo_metric *metric, halo_estimate estimate) {
     const double half = estimate.high - estimate.mean;
-    if (half > 0 && half < 9.95 && metric->decimals == HALO_SIGNIFICANT)
+    if (!(half > 1e-12 * fabs(estimate.mean))) /* no interval, or only rounding */
+        return;
+    if (half < 9.95 && metric->decimals == HALO_SIGNIFICANT)
         snprintf(cell->interval, sizeof cell->interval, "\u00B1 %#.2g", half);
-    else if (half > 0)
+    else
         snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s", halo_metric_format(metric, half).text);
 }
 

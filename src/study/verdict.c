@@ -71,6 +71,7 @@ static bool beats_all(const halo_results *results, int which) {
 }
 
 static void name_winner(const halo_results *results, halo_verdict *verdict) {
+    const halo_evaluation *first = &results->entries[0].evaluation;
     int winner = 0;
     while (winner < results->entry_count && !beats_all(results, winner))
         winner++;
@@ -79,8 +80,9 @@ static void name_winner(const halo_results *results, halo_verdict *verdict) {
         halo_text_add(&text, "No controller clearly did best.");
     else
         halo_text_printf(&text, "%s did best%s.", results->entries[winner].controller,
-                         results->entries[0].evaluation.episodes == 1 ? ", in a single episode"
-                                                                      : ", by more than chance would explain");
+                         first->episodes == 1 ? ", in a single episode"
+                         : first->determined  ? ", over fixed cases that leave nothing to chance"
+                                              : ", by more than chance would explain");
     halo_verdict_add(verdict, &text, false);
 }
 

@@ -41,6 +41,12 @@ def test_one_episode_gives_a_difference_and_no_test(halocline):
     assert (test["paired_p"], test["welch_p"], test["interval"]) == (None, None, [None, None])
 
 
+def test_fixed_cases_are_ranked_without_a_test(halocline):
+    [other] = halocline.json("compare", "thruster-fault", "lqr", "lqr-mit")["others"]
+    assert other["tests"]["sway_sum"]["paired_p"] > 0.05
+    assert other["standing"] == "better"
+
+
 def test_controllers_of_one_kind_get_names_of_their_own(halocline, tmp_path):
     halocline(
         "train", "track-calm", "--episodes", 1, "--out", "old", *(f"--set=train.{k}={v}" for k, v in SMALL.items())
