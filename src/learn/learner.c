@@ -7,6 +7,8 @@
 
 /* Stable-Baselines3's bounds on the logarithm of a deviation, and its guard on the slope of tanh. */
 static const float least_log_deviation = -20, most_log_deviation = 2, least_slope = 1e-6F;
+/* Parameters times rows. A smaller update gains little from threads, and loses much to them on a busy computer. */
+static const size_t least_threaded_work = 2000000;
 static const double log_root_two_pi = 0.9189385332046727;
 
 halo_mlp halo_actor_shape(const halo_learner_settings *settings, int observations, int actions) {
@@ -65,7 +67,7 @@ bool halo_learner_init(halo_learner *learner, halo_algorithm algorithm, const ha
                         .critic = halo_actor_shape(settings, actions + observations, 1)};
     l->critic_size = halo_whole_lines(halo_mlp_parameter_count(&l->critic));
     l->actor_at = l->critics * l->critic_size;
-    l->temperature_at = l->actor_at + halo_mlp_parameter_count(&l->actor);
+    l->temperature_at = l->actor_at + halo_whole_lines(halo_mlp_parameter_count(&l->actor));
     l->parameter_count = l->temperature_at + 1;
     l->parameters = HALO_TAKE(&l->memory, float, l->parameter_count);
     l->targets = HALO_TAKE(&l->memory, float, l->parameter_count);
@@ -223,19 +225,17 @@ static double mean_of(const float *values, int count) {
 
 void halo_learner_critic_gradient(halo_learner *learner, const halo_replay_buffer *replay, halo_random random,
                                   halo_losses *losses) {
-    const int rows = learner->settings->minibatch;
-#pragma omp parallel
-    {
-        const int block = halo_block_rows(rows, omp_get_num_threads());
+    const int rows = learner->settings->minibatch, block = halo_block_rows(rows, omp_get_num_threads());
 #pragma omp for schedule(static)
-        for (int first = 0; first < rows; first += block)
-            critic_rows(learner, replay, span_at(first, block, rows), random);
-        for (int c = 0; c < learner->critics; c++) {
-            const halo_mlp_pass pass = critic_pass(learner, c);
-            halo_mlp_share_gradient(&pass, rows, learner->gradient + c * learner->critic_size);
-        }
-    }
+    for (int first = 0; first < rows; first += block)
+        critic_rows(learner, replay, span_at(first, block, rows), random);
+#pragma omp single nowait
     losses->critic = mean_of(learner->losses, rows);
+    for (int c = 0; c < learner->critics; c++) {
+        const halo_mlp_pass pass = critic_pass(learner, c);
+        halo_mlp_share_gradient(&pass, rows, learner->gradient + c * learner->critic_size);
+    }
+#pragma omp barrier
 }
 
 /* Fills d_actions for the rows in which this critic gave the lower value. Their activations are moved together first,
@@ -288,46 +288,58 @@ static void actor_rows(const halo_learner *l, span rows, halo_random random) {
     halo_mlp_propagate(&pass, (int)rows.first, size_of(rows));
 }
 
+static void sum_actor_losses(const halo_learner *l, halo_losses *losses) {
+    const int rows = l->settings->minibatch;
+    const double excess = l->soft ? -mean_of(l->log_densities, rows) - l->settings->target_entropy * l->actions : 0;
+    l->gradient[l->temperature_at] = (float)excess;
+    losses->temperature = l->parameters[l->temperature_at] * excess;
+    losses->actor = -mean_of(l->losses, rows);
+}
+
 void halo_learner_actor_gradient(halo_learner *learner, halo_random random, halo_losses *losses) {
-    const int rows = learner->settings->minibatch;
-    const halo_mlp_pass pass = actor_pass(learner);
-#pragma omp parallel
-    {
-        const int block = halo_block_rows(rows, omp_get_num_threads());
+    const int rows = learner->settings->minibatch, block = halo_block_rows(rows, omp_get_num_threads());
 #pragma omp for schedule(static)
-        for (int first = 0; first < rows; first += block)
-            actor_rows(learner, span_at(first, block, rows), random);
-        halo_mlp_share_gradient(&pass, rows, learner->gradient + learner->actor_at);
-    }
-    const double entropy = -mean_of(learner->log_densities, rows);
-    const double excess = learner->soft ? entropy - learner->settings->target_entropy * learner->actions : 0;
-    learner->gradient[learner->temperature_at] = (float)excess;
-    losses->temperature = learner->parameters[learner->temperature_at] * excess;
-    losses->actor = -mean_of(learner->losses, rows);
+    for (int first = 0; first < rows; first += block)
+        actor_rows(learner, span_at(first, block, rows), random);
+#pragma omp single nowait
+    sum_actor_losses(learner, losses);
+    const halo_mlp_pass pass = actor_pass(learner);
+    halo_mlp_share_gradient(&pass, rows, learner->gradient + learner->actor_at);
+#pragma omp barrier
 }
 
-static void move_targets(const halo_learner *l) {
-    const size_t count = l->soft ? l->actor_at : l->temperature_at;
-    const float rate = (float)l->settings->target_rate, *parameters = l->parameters;
-    float *targets = l->targets;
-#pragma omp parallel for simd schedule(static)
-    for (size_t i = 0; i < count; i++)
-        targets[i] += rate * (parameters[i] - targets[i]);
+/* Both are whole cache lines, so that no float is in a vector at one thread count and left over at another. */
+static void move_targets(const halo_learner *l, size_t first, size_t count) {
+    const float rate = (float)l->settings->target_rate, *restrict parameters = l->parameters + first;
+    float *restrict targets = l->targets + first;
+#pragma omp for schedule(static) nowait
+    for (size_t line = 0; line < count; line += 16)
+        for (size_t i = 0; i < 16; i++)
+            targets[line + i] += rate * (parameters[line + i] - targets[line + i]);
 }
 
-static bool descend(halo_learner *l, halo_adam *optimiser, double rate) {
+static void begin_step(halo_adam *optimiser, double rate) {
     optimiser->rate = rate;
-    return isfinite(halo_adam_step(optimiser, 1, l->parameters, l->gradient, INFINITY));
+    optimiser->steps++;
 }
 
 bool halo_learner_update(halo_learner *learner, const halo_replay_buffer *replay, double rate_share, halo_random random,
                          halo_losses *losses) {
-    halo_learner_critic_gradient(learner, replay, halo_random_fork(random, 0), losses);
-    if (!descend(learner, &learner->critic_optimiser, rate_share * learner->settings->critic_rate))
-        return false;
-    halo_learner_actor_gradient(learner, halo_random_fork(random, 1), losses);
-    if (!descend(learner, &learner->actor_optimiser, rate_share * learner->settings->actor_rate))
-        return false;
-    move_targets(learner);
-    return isfinite(losses->critic + losses->actor + halo_learner_temperature(learner));
+    halo_learner *l = learner;
+    begin_step(&l->critic_optimiser, rate_share * l->settings->critic_rate);
+    begin_step(&l->actor_optimiser, rate_share * l->settings->actor_rate);
+#pragma omp parallel if (l->parameter_count * l->settings->minibatch >= least_threaded_work)
+    {
+        halo_learner_critic_gradient(l, replay, halo_random_fork(random, 0), losses);
+        halo_adam_share_step(&l->critic_optimiser, l->parameters, l->gradient);
+#pragma omp barrier
+        move_targets(l, 0, l->actor_at);
+        halo_learner_actor_gradient(l, halo_random_fork(random, 1), losses);
+        halo_adam_share_step(&l->actor_optimiser, l->parameters, l->gradient);
+        if (!l->soft) {
+#pragma omp barrier
+            move_targets(l, l->actor_at, l->temperature_at - l->actor_at);
+        }
+    }
+    return isfinite(losses->critic + losses->actor + halo_learner_temperature(l));
 }

@@ -60,7 +60,8 @@ void halo_learner_export(const halo_learner *learner, const halo_actor *actor);
 void halo_learner_explore(halo_learner *learner, int rows, const float *observations, double frames, halo_random random,
                           float *actions);
 
-/* The two halves of an update. Each fills its part of the gradient and of `losses`; the first draws the minibatch. */
+/* The two halves of an update. Each fills its part of the gradient and of `losses`; the first draws the minibatch.
+ * Every thread of a team calls them, or one thread outside any. */
 void halo_learner_critic_gradient(halo_learner *learner, const halo_replay_buffer *replay, halo_random random,
                                   halo_losses *losses);
 void halo_learner_actor_gradient(halo_learner *learner, halo_random random, halo_losses *losses);

@@ -42,17 +42,26 @@ static double gradient_norm(const halo_adam *optimisers, int count, const float 
     return sqrt(sum);
 }
 
+static void share_update(const halo_adam *adam, float scale, float *parameters, const float *gradient) {
+    const halo_adam_kernels *kernels = HALO_ISA_CHOOSE(halo_adam_kernels);
+#pragma omp for schedule(static) nowait
+    for (int part = 0; part < PARTS; part++)
+        kernels->update(adam, part_start(adam, part), part_size(adam, part), scale, gradient, parameters);
+}
+
 double halo_adam_step(halo_adam *optimisers, int count, float *parameters, const float *gradient, double max_norm) {
     const double norm = gradient_norm(optimisers, count, gradient);
     if (!isfinite(norm))
         return norm;
-    const halo_adam_kernels *kernels = HALO_ISA_CHOOSE(halo_adam_kernels);
     const float scale = norm > max_norm ? (float)(max_norm / norm) : 1;
     for (int i = 0; i < count; i++)
         optimisers[i].steps++;
-#pragma omp parallel for schedule(static)
-    for (int part = 0; part < PARTS; part++)
-        for (const halo_adam *adam = optimisers; adam < optimisers + count; adam++)
-            kernels->update(adam, part_start(adam, part), part_size(adam, part), scale, gradient, parameters);
+#pragma omp parallel
+    for (int i = 0; i < count; i++)
+        share_update(&optimisers[i], scale, parameters, gradient);
     return norm;
+}
+
+void halo_adam_share_step(const halo_adam *adam, float *parameters, const float *gradient) {
+    share_update(adam, 1, parameters, gradient);
 }

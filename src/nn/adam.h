@@ -25,5 +25,8 @@ void halo_adam_free(halo_adam *adam);
  * ranges is scaled down to a norm of `max_norm` (INFINITY for no limit). Returns the norm before that; if it is not
  * finite, nothing has changed. */
 double halo_adam_step(halo_adam *optimisers, int count, float *parameters, const float *gradient, double max_norm);
+/* A step without the norm, for a caller that has counted it in `steps`. Every thread of a team calls it, and does not
+ * wait for the others. */
+void halo_adam_share_step(const halo_adam *adam, float *parameters, const float *gradient);
 
 #endif

@@ -100,7 +100,7 @@ static halo_status time_training(const halo_scenario *scenario, const char *unus
     return status;
 }
 
-enum { SAC_WIDTH = 4, SAC_FRAMES = 100000, SAC_UPDATES = 500 };
+enum { SAC_WIDTH = 4, SAC_FRAMES = 100000, SAC_UPDATES = 200 };
 
 static halo_status repeat_updates(halo_learner *learner, halo_arena *memory, double *rate, halo_message *message) {
     halo_replay_buffer replay = {halo_frame_layout_of(SAC_WIDTH, SAC_WIDTH), SAC_FRAMES, SAC_FRAMES, NULL};

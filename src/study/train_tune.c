@@ -24,6 +24,11 @@ static void note_outcome(halo_run *run, const halo_tuning *tuning) {
     if (halo_score(untuned, 0)[first] == tuning->untuned.first_scores[first])
         halo_note(&notes, "Nothing in the scenario is random, so the gains are judged on what they were tuned on. Vary "
                           "its conditions to see how they hold up.");
+    for (const halo_key *key = tuning->gains.group.members; key->name && !*run->scenario->tune.keys; key++)
+        if (key->type == HALO_KEY_NUMBER && !key->fixed &&
+            isnan(*halo_gain_in(run->scenario, (halo_gain){key, tuning->gains.group.offset + key->offset})))
+            halo_note(&notes, "%s.%s was not searched, since it is derived; give it a value to start from.",
+                      tuning->gains.group.name, key->name);
     halo_text names = {0};
     for (int i = 0; i < tuning->gains.count; i++) {
         const halo_gain gain = tuning->gains.items[i];

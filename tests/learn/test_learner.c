@@ -152,7 +152,8 @@ TEST(an_update_steps_each_network_at_its_rate_and_moves_the_targets) {
         set_up(&f, algorithm, 16, 32);
         const halo_learner *l = &f.learner;
         assert_true(halo_learner_update(&f.learner, &f.replay, 0.5, halo_random_seed(2), &(halo_losses){0}));
-        const size_t critic_bias = halo_mlp_parameter_count(&l->critic) - 1, actor_bias = l->temperature_at - 1;
+        const size_t critic_bias = halo_mlp_parameter_count(&l->critic) - 1;
+        const size_t actor_bias = l->actor_at + halo_mlp_parameter_count(&l->actor) - 1;
         assert_near(fabs(l->parameters[critic_bias] - f.parameters[critic_bias]), 1e-3, 1e-6);
         assert_near(fabs(l->parameters[actor_bias] - f.parameters[actor_bias]), 5e-4, 1e-6);
         for (size_t i = 0; i < (l->soft ? l->actor_at : l->temperature_at); i++)
@@ -161,12 +162,12 @@ TEST(an_update_steps_each_network_at_its_rate_and_moves_the_targets) {
     }
 }
 
-TEST(updates_do_not_depend_on_the_thread_count) {
+static void check_thread_counts(halo_algorithm algorithm) {
     const int threads = omp_get_max_threads();
     fixture runs[3];
     for (int run = 0; run < 3; run++) {
         omp_set_num_threads(run + 1);
-        set_up(&runs[run], HALO_SAC, 200, 150);
+        set_up(&runs[run], algorithm, 192, 192);
         for (int update = 0; update < 3; update++)
             assert_true(halo_learner_update(&runs[run].learner, &runs[run].replay, 1, halo_random_seed(update),
                                             &(halo_losses){0}));
@@ -178,12 +179,16 @@ TEST(updates_do_not_depend_on_the_thread_count) {
         tear_down(&runs[run]);
 }
 
+TEST(sac_does_not_depend_on_the_thread_count) { check_thread_counts(HALO_SAC); }
+TEST(ddpg_does_not_depend_on_the_thread_count) { check_thread_counts(HALO_DDPG); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sac_gradients_match_finite_differences),
         cmocka_unit_test(ddpg_gradients_match_finite_differences),
         cmocka_unit_test(an_update_steps_each_network_at_its_rate_and_moves_the_targets),
-        cmocka_unit_test(updates_do_not_depend_on_the_thread_count),
+        cmocka_unit_test(sac_does_not_depend_on_the_thread_count),
+        cmocka_unit_test(ddpg_does_not_depend_on_the_thread_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
