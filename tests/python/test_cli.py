@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-COMMANDS = ["list", "show", "replay", "simulate", "train", "bench"]
+COMMANDS = ["list", "show", "check", "replay", "simulate", "train", "compare", "study", "identify", "bench"]
 SIMULATE = ["simulate", "track", "--controller", "pid"]
 
 
@@ -55,7 +55,7 @@ def test_help_names_only_options_that_the_manual_has(halocline, root, command):
         ([*SIMULATE, "--set", "speeed=1"], "did you mean speed"),
         ([*SIMULATE, "--set", "train.clip=0.1"], "train.clip"),
         ([*SIMULATE, "--route", "missing.csv"], "missing.csv"),
-        (["train", "track", "--controller", "pid"], "train does not take --controller"),
+        (["compare", "track", "pid", "mpc", "--controller", "pid"], "compare does not take --controller"),
         (["train", "track", "--method", "magic"], "magic"),
         (["train", "track", "--device", "cuda"], "no CUDA back end"),
         (["train", "track", "--device", "abacus"], '"abacus"'),

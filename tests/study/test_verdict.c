@@ -31,8 +31,12 @@ static halo_evaluation *add_entry(const char *controller, const char *conditions
     snprintf(entry->scenario, sizeof entry->scenario, "%s", conditions);
     entry->earlier_stage = strcmp(conditions, "track") != 0;
     halo_evaluation *own = &entry->evaluation;
-    *own = (halo_evaluation){&halo_track_task,        EPISODES,      HALO_TRACK_METRICS,
-                             halo_track_task.metrics, scores[index], .endings = endings[index]};
+    *own = (halo_evaluation){.task = &halo_track_task,
+                             .episodes = EPISODES,
+                             .metric_count = HALO_TRACK_METRICS,
+                             .metrics = halo_track_task.metrics,
+                             .scores = scores[index],
+                             .endings = endings[index]};
     for (int i = 0; i < EPISODES; i++) {
         end_as(own, i, HALO_END_GOAL);
         halo_score(own, i)[HALO_METRIC_MEAN_ERROR] = error + (i % 2 ? 0.09 : -0.09);
