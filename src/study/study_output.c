@@ -18,6 +18,8 @@ halo_estimate halo_study_value(const halo_plan_cell *cell) {
     const halo_estimate own = halo_metric_estimate(&cell->run->entry, metric);
     if (cell->show == HALO_SHOW_VALUE)
         return own;
+    if (cell->against == cell->run)
+        return (halo_estimate){NAN, NAN, NAN};
     const halo_entry *other = &cell->against->entry;
     if (cell->show == HALO_SHOW_CUT) {
         const double base = halo_metric_estimate(other, metric_of(cell->against, cell->metric)).mean;

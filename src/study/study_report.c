@@ -126,15 +126,20 @@ typedef struct {
     const char *labels[HALO_PLOT_COLOURS];
 } palette;
 
-/* A label keeps its colour from figure to figure where it can. `taken` has a bit for each colour in this figure. */
-static int choose_colour(palette *known, const char *label, unsigned *taken) {
+static bool has_label(const halo_plan_figure *figure, const char *label) {
+    for (int i = 0; label && i < figure->line_count; i++)
+        if (strcmp(figure->lines[i].label, label) == 0)
+            return true;
+    return false;
+}
+
+/* A label keeps its colour from one figure to the next. `taken` has a bit for each colour in this figure. */
+static int choose_colour(palette *known, const halo_plan_figure *figure, const char *label, unsigned *taken) {
     int chosen = -1;
-    for (int i = HALO_PLOT_COLOURS - 1; i >= 0; i--) {
+    for (int i = 0; i < HALO_PLOT_COLOURS; i++) {
         const bool own = known->labels[i] && strcmp(known->labels[i], label) == 0;
-        if (!(*taken >> i & 1) && (chosen < 0 || own || !known->labels[i] || known->labels[chosen]))
+        if (!(*taken >> i & 1) && (own || (chosen < 0 && !has_label(figure, known->labels[i]))))
             chosen = i;
-        if (own && chosen == i)
-            break;
     }
     if (chosen < 0)
         return HALO_COLOUR_SOFT;
@@ -156,8 +161,9 @@ static void write_figure(const halo_plan_figure *figure, palette *known, halo_te
     unsigned taken = 0;
     for (int i = 0; i < figure->line_count; i++) {
         halo_series series = line_of(&figure->lines[i], words, &memory);
-        series.colour =
-            figure->lines[i].dashed && !inked ? HALO_COLOUR_INK : choose_colour(known, figure->lines[i].label, &taken);
+        series.colour = figure->lines[i].dashed && !inked
+                            ? HALO_COLOUR_INK
+                            : choose_colour(known, figure, figure->lines[i].label, &taken);
         inked |= figure->lines[i].dashed;
         halo_plot_add(&plot, series);
     }
@@ -190,7 +196,8 @@ static void write_repetition(const halo_plan *plan, const halo_results *results,
     halo_text text = {0};
     write_argument("halocline study", plan->file.tree->source->name, &text);
     write_changes(&plan->changes, &text);
-    write_within(html, "</dl>\n<pre>", &text, "</pre>\n<details><summary>study.yaml</summary>");
+    write_within(html, "</dl>\n<pre style=\"white-space:pre-wrap\">", &text,
+                 "</pre>\n<details><summary>study.yaml</summary>");
     halo_html_element(html, "pre", plan->file.yaml);
     halo_text_add(html, "</details>\n");
 }

@@ -149,8 +149,10 @@ def test_mistakes_are_placed_before_anything_is_trained(halocline, study, tmp_pa
     assert list(tmp_path.iterdir()) == [study]
 
 
-def test_each_stock_study_is_shown_as_it_is_written(halocline, root):
+def test_each_stock_study_is_valid_and_is_shown_as_it_is_written(halocline, root):
     listed = [line.split()[1] for line in halocline("list").stdout.splitlines() if line.startswith("study ")]
     assert listed == sorted(path.stem for path in (root / "data/studies").glob("*.yaml"))
     for name in listed:
         assert halocline("show", f"study/{name}").stdout == (root / f"data/studies/{name}.yaml").read_text()
+        # The folder is looked at only once the whole file has been checked.
+        assert "to resume from" in halocline.refusal("study", name, "--out", "none", "--resume")
