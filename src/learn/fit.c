@@ -5,10 +5,12 @@
 #include <string.h>
 
 #define TOLERANCE 1e-3
-#define LEAST_NOISE 1e-3 /* of an output's typical error: float32 is no more exact */
-#define SCATTER 0.5      /* of a start about the vehicle as given, in each parameter's size */
-#define ALIKE 0.05       /* starts whose costs differ by less than this share fit equally well */
-#define DETERMINED 0.25  /* the most that half an interval may be, of the value */
+#define NEGLIGIBLE 0.1     /* of a weighted cost, which rises by 2 at the end of an interval */
+#define LEAST_NOISE 1e-3   /* of an output's typical error: float32 is no more exact */
+#define SETTLED_WEIGHT 0.3 /* a weight that changes by a smaller share has settled */
+#define SCATTER 0.5        /* of a start about the vehicle as given, in each parameter's size */
+#define ALIKE 0.05         /* starts whose costs differ by less than this share fit equally well */
+#define DETERMINED 0.25    /* the most that half an interval may be, of the value */
 enum { MOST_STEPS = 100, MOST_WEIGHINGS = 4, SEARCH_ROWS = 30000 };
 
 typedef struct {
@@ -33,39 +35,43 @@ void halo_fit_start(const halo_subject *subject, double *x) {
         x[i] = halo_unknown_of(&subject->start, &subject->parameters[i]) / subject->parameters[i].size;
 }
 
-static halo_status evaluate(void *user, const double *x, bool derivatives, halo_normal_equations *at) {
+static halo_status evaluate(void *user, const double *x, halo_normal_equations *at) {
     search *s = user;
     const int n = s->subject->parameter_count;
-    halo_residuals_measure(&s->residuals, x, derivatives);
+    halo_residuals_measure(&s->residuals, x, true);
     *at = s->residuals.total.equations;
     for (int i = 0; i < n; i++) {
-        at->cost += s->pull * square(x[i] - s->start[i]) / 2;
-        at->gradient[i] += s->pull * (x[i] - s->start[i]);
-        at->curvature[i * n + i] += s->pull;
+        /* It grows as a logarithm far from the start, where values are wrong by a factor. */
+        const double distance = asinh(x[i] - s->start[i]), slope = 1 / hypot(1, x[i] - s->start[i]);
+        at->cost += s->pull * square(distance) / 2;
+        at->gradient[i] += s->pull * distance * slope;
+        at->curvature[i * n + i] += s->pull * square(slope);
     }
     return halo_meter_report(s->meter, (double)s->fits_done / s->fit_count, s->message);
 }
 
 static halo_status solve(search *s, attempt *a) {
-    const halo_least_squares problem = {
-        s->subject->parameter_count, s->low, s->high, evaluate, s, TOLERANCE, MOST_STEPS};
+    const halo_least_squares problem = {s->subject->parameter_count,         s->low,    s->high, evaluate, s, TOLERANCE,
+                                        s->pull > 0 ? NEGLIGIBLE : INFINITY, MOST_STEPS};
     HALO_TRY(halo_least_squares_solve(&problem, a->x, &a->solution));
     s->fit->steps += a->solution.steps;
     return HALO_OK;
 }
 
-/* Weighs each output by its errors at x, so that the sum of squares counts independent errors. False if no weight
- * moves by much. */
+/* Weighs each output by its errors at x, and all of them by how long those last, so that the sum of squares counts
+ * independent errors. False if no weight moves by much. */
 static bool weigh(search *s, const double *x) {
     halo_residuals *r = &s->residuals;
+    const int outputs = r->record->output_count;
     halo_residuals_measure(r, x, false);
+    double inflation = 1;
+    for (int i = 0; i < outputs; i++)
+        inflation *= pow(halo_error_inflation(r, i), 1.0 / outputs);
     bool moved = false;
-    for (int i = 0; i < r->record->output_count; i++) {
-        const halo_error_sums errors = r->total.errors[i];
-        const double noise = fmax(halo_rms(errors), LEAST_NOISE * s->subject->outputs[i].noise);
-        const double weight =
-            1 / (noise * sqrt(halo_error_inflation(errors, 1 + (r->record->piece_count - 1) / r->stride)));
-        moved |= fabs(log(weight / r->weights[i])) > 0.2;
+    for (int i = 0; i < outputs; i++) {
+        const double noise = fmax(halo_rms(r->total.errors[i]), LEAST_NOISE * s->subject->outputs[i].noise);
+        const double weight = 1 / (noise * sqrt(inflation));
+        moved |= fabs(log(weight / r->weights[i])) > SETTLED_WEIGHT;
         r->weights[i] = weight;
     }
     return moved;
@@ -110,10 +116,9 @@ static halo_status try_starts(search *s, attempt *attempts, attempt *best) {
 }
 
 /* The interval also holds every start that ended as well as the best. */
-static void judge(const search *s, const attempt *attempts, double best_cost) {
+static void judge(const search *s, const attempt *attempts, double best_cost, double *half_widths) {
     halo_fit *fit = s->fit;
-    double half_widths[HALO_MAX_UNKNOWNS];
-    halo_fit_half_widths(&s->residuals, half_widths);
+
     for (const attempt *a = attempts; a < attempts + s->subject->settings.starts; a++) {
         const bool alike = a->solution.cost <= best_cost + fmin(ALIKE * best_cost, s->pull > 0 ? 2 : INFINITY);
         fit->agreeing_starts += a->solution.cost <= (1 + ALIKE) * best_cost;
@@ -141,12 +146,14 @@ static halo_status leave_out_folds(search *s) {
             r->left_out |= 1U << group;
         r->stride = s->search_stride;
         r->exact = false;
+        r->shifting = true;
         attempt a;
         scatter(s, 0, a.x);
         HALO_TRY(solve(s, &a));
         r->left_out = ~r->left_out;
         r->stride = 1;
         r->exact = true;
+        r->shifting = false;
         halo_residuals_measure(r, a.x, false);
         for (int i = 0; i < HALO_MAX_OUTPUTS; i++) {
             fit->left_out[i].count += r->total.errors[i].count;
@@ -166,8 +173,9 @@ static void begin(search *s, const halo_record *record) {
         s->high[i] = subject->parameters[i].high / subject->parameters[i].size;
     }
     for (int i = 0; i < record->output_count; i++)
-        s->residuals.weights[i] = weighted ? 0.2 / subject->outputs[i].noise : 1;
+        s->residuals.weights[i] = weighted ? 0.3 / subject->outputs[i].noise : 1;
     s->pull = weighted;
+    s->residuals.shifting = true;
     const int groups = s->residuals.group_count;
     s->search_stride = (int)clamp(record->row_count / SEARCH_ROWS, 1, record->piece_count / groups);
     s->residuals.stride = s->search_stride;
@@ -187,9 +195,9 @@ static halo_status run(search *s, const halo_record *record, halo_arena *memory)
         HALO_TRY(solve_and_weigh(s, &best));
     memcpy(s->fit->x, best.x, sizeof best.x);
     s->fit->converged = best.solution.converged;
-    s->residuals.exact = true;
-    halo_residuals_measure(&s->residuals, best.x, true);
-    judge(s, attempts, best_cost);
+    double half_widths[HALO_MAX_UNKNOWNS];
+    halo_fit_half_widths(&s->residuals, best.x, half_widths);
+    judge(s, attempts, best_cost, half_widths);
     s->fits_done++;
     return leave_out_folds(s);
 }

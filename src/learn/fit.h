@@ -28,10 +28,9 @@ halo_status halo_fit_run(const halo_subject *subject, const halo_record *record,
 /* The starting vehicle's parameters over their sizes. */
 void halo_fit_start(const halo_subject *subject, double *x);
 
-/* How many times more the variance of a mean of these errors is than if they were independent. */
-double halo_error_inflation(halo_error_sums sums, int piece_count);
-/* Half the width of each parameter's 95% interval, over its size, from residuals that were measured with derivatives.
- */
-void halo_fit_half_widths(const halo_residuals *residuals, double *half_widths);
+/* How many times greater the variance of a mean of an output's errors is than if they were independent. */
+double halo_error_inflation(const halo_residuals *measured, int output);
+/* Half the width of each parameter's 95% interval about the fit `x`, over its size. */
+void halo_fit_half_widths(halo_residuals *residuals, const double *x, double *half_widths);
 
 #endif

@@ -153,8 +153,9 @@ static halo_status try_step(region *r, halo_solution *solution) {
     const vector p = choose_step(r), x = moved(r, &p, 1e-14);
     const double expected = -predicted_change(r, &p), size = length(r, &p);
     halo_normal_equations at;
-    HALO_TRY(problem->evaluate(problem->user, x.at, false, &at));
-    const double gain = solution->cost - at.cost, enough = problem->tolerance * solution->cost;
+    HALO_TRY(problem->evaluate(problem->user, x.at, &at));
+    const double gain = solution->cost - at.cost,
+                 enough = fmin(problem->negligible, problem->tolerance * solution->cost);
     if (!(gain > 0.25 * expected))
         r->radius = 0.25 * size;
     else if (gain > 0.75 * expected && size > 0.95 * r->radius)
@@ -164,10 +165,7 @@ static halo_status try_step(region *r, halo_solution *solution) {
         return HALO_OK;
     r->x = x;
     solution->cost = at.cost;
-    if (!solution->converged) {
-        HALO_TRY(problem->evaluate(problem->user, x.at, true, &at));
-        build_model(r, &at);
-    }
+    build_model(r, &at);
     return HALO_OK;
 }
 
@@ -176,7 +174,7 @@ halo_status halo_least_squares_solve(const halo_least_squares *problem, double *
     memcpy(r.x.at, x, r.n * sizeof *x);
     r.x = moved(&r, &(vector){0}, 1e-10);
     halo_normal_equations at;
-    HALO_TRY(problem->evaluate(problem->user, r.x.at, true, &at));
+    HALO_TRY(problem->evaluate(problem->user, r.x.at, &at));
     *solution = (halo_solution){.cost = isfinite(at.cost) ? at.cost : INFINITY};
     if (!isfinite(at.cost))
         return HALO_OK;

@@ -20,10 +20,11 @@ typedef struct {
 typedef struct {
     int count;
     const double *low, *high; /* finite, with low < high */
-    /* Gives the cost alone unless `derivatives` is set. A point whose cost is not finite is avoided. */
-    halo_status (*evaluate)(void *user, const double *x, bool derivatives, halo_normal_equations *at);
+    /* A point whose cost is not finite is avoided. */
+    halo_status (*evaluate)(void *user, const double *x, halo_normal_equations *at);
     void *user;
-    double tolerance; /* it stops when a good step gains less than this share of the cost */
+    double tolerance;  /* it stops when a good step gains less than this share of the cost */
+    double negligible; /* but never on a gain of more than this */
     int most_steps;
 } halo_least_squares;
 

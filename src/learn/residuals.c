@@ -15,7 +15,9 @@ halo_status halo_residuals_init(halo_residuals *r, const halo_subject *subject, 
                                 halo_arena *memory, halo_message *message) {
     *r = (halo_residuals){subject, record, .stride = 1,
                           .group_count = record->piece_count < HALO_MAX_GROUPS ? record->piece_count : HALO_MAX_GROUPS};
-    const size_t sets = 1 + subject->parameter_count;
+    for (int i = 0; i < record->output_count; i++)
+        r->weights[i] = 1;
+    const size_t sets = 1 + subject->parameter_count + subject->shift_count;
     for (int i = 0; i < record->piece_count; i++) {
         const size_t size = sets * record->pieces[i].count * record->output_count;
         r->scratch_size = size > r->scratch_size ? size : r->scratch_size;
@@ -34,13 +36,17 @@ void halo_candidate_of(const halo_subject *subject, const double *x, halo_candid
 
 static double nudge_of(const halo_residuals *r) { return r->exact ? NUDGE_FLOAT64 : NUDGE_FLOAT32; }
 
-/* The candidate itself, then one with each parameter nudged. */
-static void expand_sets(const halo_residuals *r, const double *x, int count) {
+static int shift_count(const halo_residuals *r) { return r->shifting ? r->subject->shift_count : 0; }
+
+/* The candidate itself, then one with each of n parameters nudged, then one for each shift. */
+static void expand_sets(const halo_residuals *r, const double *x, int n) {
     const halo_subject *subject = r->subject;
-    for (int set = 0; set < count; set++) {
+    for (int set = 0; set <= n + shift_count(r); set++) {
         halo_candidate candidate;
         halo_candidate_of(subject, x, &candidate);
-        if (set > 0)
+        if (set > n)
+            candidate.shift[subject->shifts[set - n - 1]] = nudge_of(r);
+        else if (set > 0)
             *halo_unknown_in(&candidate, &subject->parameters[set - 1]) +=
                 nudge_of(r) * subject->parameters[set - 1].size;
         subject->kind->expand(&candidate, (char *)r->sets + set * subject->kind->set_size);
@@ -68,25 +74,45 @@ static void differentiate(const halo_residuals *r, const double *measured, const
     }
 }
 
-/* Turns predictions into weighted errors. */
-static void compare(const halo_residuals *r, const double *measured, double *values, size_t size, halo_group *group) {
+/* Noise in a piece's starting state would pass for drag. This takes out of the first `count` columns all that a change
+ * in that state can explain, by Gram and Schmidt's method on the `shifts` columns after them. */
+static void project_out(double *columns, int count, int shifts, size_t size) {
+    for (int last = count + shifts - 1; last >= count; last--) {
+        const double *shift = columns + last * size, norm = dot(shift, shift, size);
+        for (double *column = columns; norm > 0 && column < shift; column += size) {
+            const double share = dot(shift, column, size) / norm;
+
+#pragma omp simd
+            for (size_t i = 0; i < size; i++)
+                column[i] -= share * shift[i];
+        }
+    }
+}
+
+static void add_errors(const halo_residuals *r, const double *measured, const double *weighted, size_t size,
+                       halo_group *group) {
     const int outputs = r->record->output_count;
     for (int output = 0; output < outputs; output++) {
         halo_error_sums *sums = &group->errors[output];
         double before = 0;
         for (size_t i = output; i < size; i += outputs) {
-            const double error = values[i] - measured[i];
-            values[i] = isnan(measured[i]) ? 0 : r->weights[output] * error;
-            if (!isnan(measured[i])) {
-                *sums = (halo_error_sums){sums->count + 1, sums->squares + square(error),
-                                          sums->steps + square(error - before)};
-                before = error;
-            }
+            if (isnan(measured[i]))
+                continue;
+            const double error = weighted[i] / r->weights[output];
+            *sums =
+                (halo_error_sums){sums->count + 1, sums->squares + square(error), sums->steps + square(error - before)};
+            before = error;
         }
     }
 }
 
-static void add_piece(const halo_residuals *r, const halo_piece *piece, int set_count, halo_group *group) {
+static void add_products(const double *columns, int n, size_t size, double *matrix) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j <= i; j++)
+            matrix[j * n + i] = matrix[i * n + j] += dot(columns + i * size, columns + j * size, size);
+}
+
+static void add_piece(const halo_residuals *r, const halo_piece *piece, int n, halo_group *group) {
     const halo_subject *subject = r->subject;
     const size_t size = (size_t)piece->count * r->record->output_count,
                  first = (size_t)piece->first * r->record->output_count;
@@ -94,32 +120,38 @@ static void add_piece(const halo_residuals *r, const halo_piece *piece, int set_
     double *errors = r->scratch + omp_get_thread_num() * r->scratch_size, *columns = errors + size;
     halo_prediction_job job = {r->record,
                                piece,
-                               .longest_step = r->exact ? subject->step / 2 : subject->step,
+                               .longest_step = r->exact && n == 0 ? subject->step / 2 : subject->step,
                                .sets = r->sets,
-                               .set_count = set_count,
+                               .set_count = 1 + n + shift_count(r),
                                .outputs = errors};
     subject->kind->predict(subject, r->exact ? &halo_predictor_float64 : HALO_ISA_CHOOSE(halo_predictor), &job);
     if (r->predicted)
         memcpy(r->predicted + first, errors, size * sizeof *errors);
-    const int n = set_count - 1;
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n + shift_count(r); i++)
         differentiate(r, measured, errors, columns + i * size, size);
-    compare(r, measured, errors, size, group);
+    for (size_t i = 0; i < size; i++)
+        errors[i] = isnan(measured[i]) ? 0 : r->weights[i % r->record->output_count] * (errors[i] - measured[i]);
+    project_out(errors, 1 + n, shift_count(r), size);
+    add_errors(r, measured, errors, size, group);
     group->equations.cost += dot(errors, errors, size) / 2;
-    for (int i = 0; i < n; i++) {
+    for (int i = 0; i < n; i++)
         group->equations.gradient[i] += dot(columns + i * size, errors, size);
-        for (int j = 0; j <= i; j++)
-            group->equations.curvature[j * n + i] = group->equations.curvature[i * n + j] +=
-                dot(columns + i * size, columns + j * size, size);
-    }
+    add_products(columns, n, size, group->equations.curvature);
+    if (!r->exact)
+        return;
+    for (size_t i = 0; i < n * size; i++)
+        columns[i] *= r->deviations[i % r->record->output_count];
+    add_products(columns, n, size, group->spread);
 }
 
 static void add_group(const halo_group *group, int n, halo_group *total) {
     total->equations.cost += group->equations.cost;
     for (int i = 0; i < n; i++)
         total->equations.gradient[i] += group->equations.gradient[i];
-    for (int i = 0; i < n * n; i++)
+    for (int i = 0; i < n * n; i++) {
         total->equations.curvature[i] += group->equations.curvature[i];
+        total->spread[i] += group->spread[i];
+    }
     for (int i = 0; i < HALO_MAX_OUTPUTS; i++) {
         total->errors[i].count += group->errors[i].count;
         total->errors[i].squares += group->errors[i].squares;
@@ -129,13 +161,13 @@ static void add_group(const halo_group *group, int n, halo_group *total) {
 
 void halo_residuals_measure(halo_residuals *r, const double *x, bool derivatives) {
     const int n = derivatives ? r->subject->parameter_count : 0, pieces = r->record->piece_count;
-    expand_sets(r, x, 1 + n);
+    expand_sets(r, x, n);
 #pragma omp parallel for schedule(dynamic) num_threads(team_size(r))
     for (int g = 0; g < r->group_count; g++) {
         r->groups[g] = (halo_group){0};
         for (int i = g * pieces / r->group_count; !(r->left_out >> g & 1) && i < (g + 1) * pieces / r->group_count; i++)
             if (i % r->stride == 0)
-                add_piece(r, &r->record->pieces[i], 1 + n, &r->groups[g]);
+                add_piece(r, &r->record->pieces[i], n, &r->groups[g]);
     }
     r->total = (halo_group){0};
     for (int g = 0; g < r->group_count; g++)

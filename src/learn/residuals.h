@@ -16,16 +16,19 @@ typedef struct {
 typedef struct {
     halo_normal_equations equations; /* of the weighted errors, in parameters over their sizes */
     halo_error_sums errors[HALO_MAX_OUTPUTS];
+    double spread[HALO_MAX_UNKNOWNS * HALO_MAX_UNKNOWNS]; /* if exact: the covariance of the gradient */
 } halo_group;
 
 typedef struct {
     const halo_subject *subject;
     const halo_record *record;
     double weights[HALO_MAX_OUTPUTS];
-    bool exact;        /* float64, with shorter steps */
-    unsigned left_out; /* a bit for each group */
-    int stride;        /* only every so many pieces are flown */
-    double *predicted; /* if set, takes the predictions, laid out as the record's outputs */
+    double deviations[HALO_MAX_OUTPUTS]; /* of the weighted errors, had they been independent; for `spread` */
+    bool exact;                          /* float64 and, without derivatives, shorter steps */
+    bool shifting;                       /* each piece's starting state is fitted, if the subject asks for that */
+    unsigned left_out;                   /* a bit for each group */
+    int stride;                          /* only every so many pieces are flown */
+    double *predicted;                   /* if set, takes the predictions, laid out as the record's outputs */
     int group_count;
     halo_group *groups, total;
     double *sets, *scratch;

@@ -32,7 +32,7 @@ const halo_key halo_thruster_identify_keys[] = {
     COMMON_KEYS,
     {HALO_KEY_AS(CHOICE, halo_identify_settings, scale), .choices = scales, .fallback = "righting",
      .help = "The load that the vehicle's file has right, which sets the scale of all others"},
-    {SETTING(window), .unit = "s", HALO_ABOVE(0, 1000), .fallback = "1",
+    {SETTING(window), .unit = "s", HALO_ABOVE(0, 1000), .fallback = "2",
      .help = "How long the model flies before it starts again from the measured state"},
     {0},
 };

@@ -24,10 +24,12 @@ extern const halo_key halo_glider_identify_keys[], halo_thruster_identify_keys[]
 typedef struct {
     halo_glider glider;
     double sensor_position; /* m forward */
+    double pitch_delay;     /* s */
     halo_vehicle vehicle;
     double net_buoyancy; /* N */
     double thrust_gain, thruster_lag;
-    double current[2]; /* north, east */
+    double current[2];             /* north, east */
+    double shift[HALO_STATE_SIZE]; /* of a piece's starting state */
 } halo_candidate;
 
 typedef struct {
@@ -80,6 +82,7 @@ struct halo_subject {
     halo_channel channels[HALO_LOG_MAX_CHANNELS];
     double step; /* the longest in fitting, s */
     /* With thrusters. */
+    int shift_count, shifts[HALO_STATE_SIZE]; /* the parts of the starting state that each piece fits for itself */
     halo_vehicle without_lag;
     halo_frame frame;
     char command_names[HALO_MAX_THRUSTERS][8];

@@ -4,6 +4,7 @@
 #include "model/thruster.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define STEP 0.02        /* s */
 #define LEAST_SWING 0.02 /* of a thruster's full thrust */
@@ -142,6 +143,7 @@ static void expand(const halo_candidate *candidate, void *memory) {
         set->hull.net_weight = NAN;
     set->lag = candidate->thruster_lag;
     set->current = (vec3){candidate->current[0], candidate->current[1], 0};
+    memcpy(set->shift, candidate->shift, sizeof set->shift);
 }
 
 static void predict(const halo_subject *subject, const halo_predictor *predictor, halo_prediction_job *job) {

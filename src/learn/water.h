@@ -8,7 +8,7 @@
 
 /* PSS-78, from S/m, degrees Celsius and dbar (Fofonoff and Millard 1983, UNESCO technical paper 44). */
 double halo_salinity(double conductivity, double temperature, double pressure);
-/* EOS-80 at the surface's pressure, kg/m^3. What pressure adds is left to the glider's depth_gain. */
+/* EOS-80 at the surface's pressure, kg/m^3. What pressure adds is left to the glider's compressibility. */
 double halo_surface_density(double salinity, double temperature);
 
 /* Has no mappings. */

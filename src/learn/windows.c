@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LEAST_GAP 0.25 /* s */
+#define SPIN_UP 0.5    /* s after the log starts or resumes, in which the thrusters' state is not known */
 
 /* The state follows the time. Only a trajectory.csv has ROUTE. */
 enum { TIME, STATE, ROUTE = STATE + HALO_STATE_SIZE, COMMANDS };
@@ -44,7 +45,8 @@ void halo_windows_describe(halo_subject *subject) {
 typedef struct {
     const halo_subject *subject;
     halo_log *log;
-    int linear, angular; /* the parts of the state that are compared */
+    int linear; /* the part of the state that shows translation */
+    bool has_rates;
     double gap;
     double *states; /* [row][part], filled in */
     halo_record *record;
@@ -55,27 +57,33 @@ static bool has_three(const halo_log *log, int part) {
            halo_series_span(log, STATE + part + 2) >= 0;
 }
 
-/* Velocities are compared where the log has them, and the pose where it does not. */
+static bool is_compared(const cutter *c, int part) {
+    const int group = part - part % 3;
+    return group == c->linear || group == HALO_STATE_EULER || (group == HALO_STATE_RATES && c->has_rates);
+}
+
+/* The attitude is compared, with the velocity or else the position, and the turn rates if the log has them. A later
+ * log must have what the first had. */
 static halo_status choose_outputs(cutter *c, halo_subject *subject, const char *path, halo_message *message) {
     static const char *const units[] = {"m", "rad", "m/s", "rad/s"};
     halo_log *log = c->log;
     const bool first = subject->output_count == 0;
-    const bool velocity =
-        first ? has_three(log, HALO_STATE_VELOCITY) || !halo_log_has(log, STATE) : *subject->outputs[0].name == 'u';
-    const bool rates = first ? has_three(log, HALO_STATE_RATES) : *subject->outputs[3].name == 'p';
-    c->linear = velocity ? HALO_STATE_VELOCITY : HALO_STATE_POSITION;
-    c->angular = rates ? HALO_STATE_RATES : HALO_STATE_EULER;
-    subject->output_count = 0;
+    const bool by_position = first ? !has_three(log, HALO_STATE_VELOCITY) && halo_log_has(log, STATE)
+                                   : subject->outputs[0].name == channels[STATE].name;
+    c->linear = by_position ? HALO_STATE_POSITION : HALO_STATE_VELOCITY;
+    c->has_rates = first ? has_three(log, HALO_STATE_RATES) : subject->output_count == HALO_MAX_OUTPUTS;
+    subject->output_count = subject->shift_count = 0;
     for (int part = 0; part < HALO_STATE_SIZE; part++) {
-        const int group = part - part % 3;
-        if (group == c->linear || group == c->angular || group == HALO_STATE_EULER)
+        if (is_compared(c, part)) {
             HALO_TRY(halo_series_require(subject, log, STATE + part, path, message));
-        else
+            subject->outputs[subject->output_count++] =
+                (halo_output){channels[STATE + part].name, units[part / 3], 0.05};
+        } else {
             *log->sources[STATE + part].title = '\0';
-    }
-    for (int i = 0; i < HALO_MAX_OUTPUTS; i++) {
-        const int part = (i < 3 ? c->linear : c->angular) + i % 3;
-        subject->outputs[subject->output_count++] = (halo_output){channels[STATE + part].name, units[part / 3], 0.05};
+        }
+        if (part < HALO_STATE_VELOCITY ? is_compared(c, part)
+                                       : !subject->start.vehicle.locked[part - HALO_STATE_VELOCITY])
+            subject->shifts[subject->shift_count++] = part;
     }
     for (int channel = COMMANDS; channel < log->channel_count; channel++)
         HALO_TRY(halo_series_require(subject, log, channel, path, message));
@@ -96,11 +104,12 @@ static void fill_rows(const cutter *c, halo_notes *notes) {
         halo_note(notes, "The log is a trajectory.csv, so a row's commands are those held up to its time.");
         *c->log->sources[ROUTE].title = '\0';
     }
-    for (int i = 0; i < HALO_MAX_OUTPUTS; i++) {
-        record->output_states[i] = (i < 3 ? c->linear : c->angular) + i % 3;
+    for (int part = 0, output = 0; part < HALO_STATE_SIZE; part++) {
+        if (!is_compared(c, part))
+            continue;
         for (int row = 0; row < record->row_count; row++)
-            record->outputs[(size_t)row * HALO_MAX_OUTPUTS + i] =
-                halo_log_row(c->log, row)[STATE + record->output_states[i]];
+            record->outputs[(size_t)row * record->output_count + output] = halo_log_row(c->log, row)[STATE + part];
+        record->output_states[output++] = part;
     }
 }
 
@@ -119,7 +128,7 @@ static void measure_start(const cutter *c, halo_piece *window) {
         const rotation attitude = rotation_of(quaternion_of(splat3(start + HALO_STATE_EULER)));
         get_lane3(to_body(&attitude, splat3(change)), 0, start + HALO_STATE_VELOCITY);
     }
-    if (c->angular == HALO_STATE_EULER) {
+    if (!c->has_rates) {
         start[HALO_STATE_RATES] = change[3] - change[5] * sin(pitch);
         start[HALO_STATE_RATES + 1] = change[4] * cos(roll) + change[5] * sin(roll) * cos(pitch);
         start[HALO_STATE_RATES + 2] = change[5] * cos(roll) * cos(pitch) - change[4] * sin(roll);
@@ -148,8 +157,8 @@ static int follow_window(const cutter *c, int first) {
         halo_piece *window = &record->pieces[record->piece_count++];
         *window = (halo_piece){.first = first, .count = row - first};
         measure_start(c, window);
-        for (int i = 0; i < HALO_MAX_OUTPUTS; i++)
-            record->outputs[(size_t)first * HALO_MAX_OUTPUTS + i] = NAN;
+        for (int i = 0; i < record->output_count; i++)
+            record->outputs[(size_t)first * record->output_count + i] = NAN;
     }
     return row;
 }
@@ -159,10 +168,14 @@ halo_status halo_windows_cut(halo_subject *subject, halo_log *log, const char *p
     cutter c = {subject, log, .states = HALO_TAKE(memory, double, (size_t)log->row_count *HALO_STATE_SIZE),
                 .record = record};
     HALO_TRY(choose_outputs(&c, subject, path, message));
-    HALO_TRY(halo_record_begin(record, log, log->channel_count - COMMANDS, HALO_MAX_OUTPUTS, memory, message));
+    HALO_TRY(halo_record_begin(record, log, log->channel_count - COMMANDS, subject->output_count, memory, message));
     fill_rows(&c, notes);
-    for (int row = 0; row < record->row_count;)
-        row = is_measured(&c, row) ? follow_window(&c, row) : row + 1;
+    double resumed = 0;
+    for (int row = 0; row < record->row_count;) {
+        if (row == 0 || record->time[row] - record->time[row - 1] > c.gap)
+            resumed = record->time[row];
+        row = is_measured(&c, row) && record->time[row] >= resumed + SPIN_UP ? follow_window(&c, row) : row + 1;
+    }
     if (record->piece_count == 0)
         return halo_refuse(message,
                            "%s: no usable motion: no %d measurements follow one another without a gap over %g s; give "

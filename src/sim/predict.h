@@ -6,7 +6,7 @@
 #include "model/glider.h"
 #include "model/hull.h"
 
-enum { HALO_MAX_OUTPUTS = 6, HALO_PROFILE_LEVELS = 128 };
+enum { HALO_MAX_OUTPUTS = 9, HALO_PROFILE_LEVELS = 128 };
 
 /* A thruster-driven vehicle's state, in the order of a trajectory's columns. */
 enum {
@@ -47,12 +47,14 @@ typedef struct {
 typedef struct {
     halo_glider_model model;
     real sensor_position; /* of the depth sensor, m forward */
+    real pitch_delay;     /* of the pitch sensor, s */
 } halo_glider_set;
 
 typedef struct {
     halo_hull hull;
     real lag; /* of every thruster, s */
     vec3 current;
+    real shift[HALO_STATE_SIZE]; /* of the starting state */
 } halo_thruster_set;
 
 typedef struct {

@@ -67,12 +67,13 @@ static void predict_glider(const halo_prediction_job *job) {
         halo_glider_motion x;
         for (int i = 0; i < HALO_GLIDER_STATE_COUNT; i++)
             x.at[i] = splat(job->piece->start[i]);
+        x.pitch += set.pitch_delay * x.pitch_rate;
         x.depth += set.sensor_position * sine(x.pitch);
         for (int row = 0; row < job->piece->count; row++) {
             if (row > 0)
                 glide_to_row(job, &set.model, job->piece->first + row, &x);
             store_output(job, first, row, HALO_OUTPUT_DEPTH, 0, x.depth - set.sensor_position * sine(x.pitch));
-            store_output(job, first, row, HALO_OUTPUT_PITCH, 0, x.pitch);
+            store_output(job, first, row, HALO_OUTPUT_PITCH, 0, x.pitch - set.pitch_delay * x.pitch_rate);
         }
     }
 }
@@ -119,10 +120,14 @@ static void settle_throttles(const halo_prediction_job *job, real lag, drive *d)
     }
 }
 
-static halo_motion starting_motion(const double start[HALO_STATE_SIZE]) {
-    return (halo_motion){
-        .attitude = quaternion_of(splat3(start + HALO_STATE_EULER)),
-        .nu = {.linear = splat3(start + HALO_STATE_VELOCITY), .angular = splat3(start + HALO_STATE_RATES)}};
+static halo_motion starting_motion(const halo_piece *piece, const real shift[HALO_STATE_SIZE]) {
+    vec3 parts[HALO_STATE_SIZE / 3];
+    for (int i = 0; i < HALO_STATE_SIZE; i += 3) {
+        parts[i / 3] = (vec3){shift[i], shift[i + 1], shift[i + 2]};
+        if (i != HALO_STATE_POSITION)
+            parts[i / 3] = add3(parts[i / 3], splat3(piece->start + i));
+    }
+    return (halo_motion){parts[0], quaternion_of(parts[1]), {.linear = parts[2], .angular = parts[3]}};
 }
 
 /* Positions are flown from zero, and an angle is given within half a turn of its measurement. */
@@ -150,7 +155,7 @@ static void predict_thrusters(const halo_prediction_job *job) {
         halo_thruster_set set;
         load_sets(job, first, &set, sizeof set);
         const halo_surroundings outside = {.current = set.current};
-        halo_motion x = starting_motion(job->piece->start);
+        halo_motion x = starting_motion(job->piece, set.shift);
         drive d = {0};
         settle_throttles(job, set.lag, &d);
         store_motion(job, first, 0, &x);

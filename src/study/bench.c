@@ -8,6 +8,7 @@
 #include "sim/track.h"
 #include "study/bench_lqr.h"
 #include "study/controllers.h"
+#include "study/identification.h"
 
 #include <omp.h>
 #include <string.h>
@@ -215,6 +216,12 @@ static const struct {
      time_decisions,
      "track-obstacles",
      {"episodes=8"}},
+    {"identify",
+     "identify_start_s",
+     "one start of a glider's fit: 15 parameters, 9 simulated dives, with intervals",
+     halo_time_identification,
+     "glider-field",
+     {NULL}},
 };
 
 const char *halo_bench_part(int index) { return index >= 0 && index < HALO_COUNT(parts) ? parts[index].name : NULL; }

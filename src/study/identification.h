@@ -49,4 +49,8 @@ void halo_identification_write_json(const halo_identification *found, const halo
 void halo_identification_write_html(const halo_identification *found, const halo_identification_summary *summary,
                                     const halo_results *results, halo_text *html);
 
+/* A part of `bench`. */
+halo_status halo_time_identification(const halo_scenario *scenario, const char *name, halo_arena *memory,
+                                     double *seconds, halo_message *message);
+
 #endif

@@ -82,12 +82,19 @@ static void add_headline(const halo_identification *found, halo_verdict *verdict
     halo_text text = {0};
     halo_text_printf(&text, "On the %d %s%s %s, the model's RMS error is", score->piece_count, subject->kind->piece,
                      score->piece_count > 1 ? "s" : "", which);
-    for (int i = 0; i < subject->output_count; i++)
-        halo_text_printf(&text, "%s %#.2g %s in %s",
-                         i == 0                          ? ""
-                         : i + 1 < subject->output_count ? ","
-                                                         : " and",
-                         halo_rms(score->errors[i]), subject->outputs[i].unit, subject->outputs[i].name);
+    /* With thrusters, the worst of each three axes. */
+    const int axes = subject->kind == &halo_thruster_kind ? 3 : 1;
+    halo_text_add(&text, axes > 1 ? " at most" : "");
+    for (int i = 0; i < subject->output_count; i += axes) {
+        double worst = 0;
+        for (int axis = i; axis < i + axes; axis++)
+            worst = greater(worst, halo_rms(score->errors[axis]));
+        halo_text_printf(&text, "%s %#.2g %s",
+                         i == 0                             ? ""
+                         : i + axes < subject->output_count ? ","
+                                                            : " and",
+                         worst, subject->outputs[i].unit);
+    }
     halo_text_add(&text, ".");
     halo_verdict_add(verdict, &text, false);
 }

@@ -15,7 +15,7 @@ typedef struct {
 } data;
 
 /* y is the sum of a exp(-b t) cos(c t) over each three unknowns a, b, c. */
-static halo_status evaluate(void *user, const double *x, bool derivatives, halo_normal_equations *at) {
+static halo_status evaluate(void *user, const double *x, halo_normal_equations *at) {
     const data *d = user;
     const int n = d->unknowns;
     *at = (halo_normal_equations){0};
@@ -29,7 +29,7 @@ static halo_status evaluate(void *user, const double *x, bool derivatives, halo_
             residual += x[i] * slope[i];
         }
         at->cost += residual * residual / 2;
-        for (int i = 0; derivatives && i < n; i++) {
+        for (int i = 0; i < n; i++) {
             at->gradient[i] += slope[i] * residual;
             for (int j = 0; j < n; j++)
                 at->curvature[i * n + j] += slope[i] * slope[j];
@@ -58,7 +58,7 @@ int main(void) {
         d.y[k] = next();
     }
     halo_solution solution;
-    halo_least_squares_solve(&(halo_least_squares){d.unknowns, low, high, evaluate, &d, 1e-14, 500}, x, &solution);
+    halo_least_squares_solve(&(halo_least_squares){d.unknowns, low, high, evaluate, &d, 1e-14, 1, 500}, x, &solution);
     printf("%.17g %d", solution.cost, solution.steps);
     for (int i = 0; i < d.unknowns; i++)
         printf(" %.17g", x[i]);
