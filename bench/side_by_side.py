@@ -14,6 +14,7 @@ BENCH = Path(__file__).resolve().parent
 # For each part of `halocline bench`: its key, and the peers that do the same work.
 PARTS = {
     "sim": ("sim_steps_per_s", {"JAX": "jax_track.py sim --envs 4096"}),
+    "adjoint": ("adjoint_frames_per_s", {"JAX": "jax_track.py adjoint"}),
     "darrl": ("darrl_frames_per_s", {"JAX": "jax_track.py ppo --horizon 64", "PyTorch": "torch_dade.py"}),
     "ppo": ("ppo_frames_per_s", {"JAX": "jax_track.py ppo --no-encoder --horizon 256"}),
 }

@@ -1,7 +1,8 @@
-"""The `track` task and ODARRL's Stage II in JAX, compiled end to end: a speed peer.
+"""The `track` task, ODARRL's Stage II and the method `adjoint` in JAX, compiled end to end: a speed peer.
 
     python jax_track.py sim [--envs N]            vehicle steps per second
     python jax_track.py ppo [--envs N] [--bf16]   Stage II frames per second
+    python jax_track.py adjoint [--envs N]        frames per second of training through the simulator
 
 It has two stand-ins: routes are cubic splines, and the frozen base policy is an inverse-dynamics path follower.
 """
@@ -48,6 +49,9 @@ DEAD_BAND, LAG = 0.075, 0.04
 RESIDUAL = floats([0.1] * 4 + [0.05] * 4)
 STILL = np.zeros(3, np.float32)
 TOKEN, STATE, COMMAND = 22, 82, 4
+AHEAD, DOWN = floats([1, 0, 0]), floats([0, 0, 1])
+UPDATES, WINDOW, HOLD, STRIDE = 100, 32, 2, 0.1  # of `adjoint`: steps of Adam, decisions, physics steps, m
+FILTER_GAINS = HOLD * DT / (HOLD * DT + floats([[0.05], [0.3], [1.3]]))
 
 
 def make_paths(count: int, seed: int) -> Array:
@@ -356,6 +360,90 @@ def simulate(e: Tree, key: Array) -> Tree:
     return jax.lax.scan(one, e, jax.random.split(key, 200))
 
 
+def way_of(e: Tree) -> Tree:
+    """The target's position, velocity, change of velocity, unit tangent, facing, turn rate and its change."""
+    points, tangents = point(e["path"], e["s"] + STRIDE * jnp.arange(3))
+    headings = jnp.arctan2(tangents[:, 1], tangents[:, 0])
+    velocity = V_REF / STRIDE * jnp.diff(points, axis=0)
+    turn = V_REF / STRIDE * ((jnp.diff(headings) + jnp.pi) % (2 * jnp.pi) - jnp.pi)
+    facing = jnp.array([jnp.cos(headings[0]), jnp.sin(headings[0]), 0.0])
+    return points[0], velocity[0], velocity[1] - velocity[0], tangents[0], facing, turn[0], turn[1] - turn[0]
+
+
+def follower_inputs(e: Tree) -> Tree:
+    position, velocity, change, _, facing, turn, turn_change = way_of(e)
+    to_body = partial(rotate, e["x"][3:7], sign=-1)
+    offset, wanted = to_body(position - e["x"][:3]), to_body(velocity)
+    token = jnp.concatenate(
+        [
+            20 * offset * jax.lax.rsqrt(1 + 25 * (offset**2).sum()),
+            6 * (wanted - e["x"][7:10]),
+            2 * (turn * DOWN - e["x"][10:]),
+            5 * jnp.append(to_body(DOWN)[:2], to_body(facing)[1]),
+            e["action"],
+        ]
+    )
+    filtered = e["filtered"] + FILTER_GAINS * (token - e["filtered"])
+    guidance = [wanted / V_REF - AHEAD, 6 * to_body(change), 2 * jnp.array([turn, turn_change])]
+    return dict(e, filtered=filtered), jnp.concatenate([token, filtered.ravel(), *guidance])
+
+
+def follower_step(e: Tree, output: Array) -> Tree:
+    """One decision: its physics steps and its cost."""
+    action = output * jax.lax.rsqrt(jnp.sqrt(1 + (0.5 * output) ** 4))
+    command = DEAD_BAND * action * jax.lax.rsqrt(action**2 + 0.0016) + 0.5 * (1 - DEAD_BAND) * action
+    x, throttle = e["x"], e["throttle"]
+    for _ in range(HOLD):
+        throttle += (1 - np.exp(-DT / LAG)) * (command - throttle)
+        x = advance(x, (thrust(throttle)[:, None] * ALLOCATION).sum(0), e["mass"], e["current"])
+    position, _, _, tangent, *_ = way_of(e)
+    lead = jax.lax.stop_gradient(((position - e["x"][:3]) * tangent).sum())
+    pace = jnp.clip(1 - 10 * (lead - jnp.clip(lead, -0.04, 0.04)), 0, 1.5)
+    cost = (10 * (command - e["command"]) ** 2 + 0.03 * command**2).mean()
+    e = dict(e, x=x, throttle=throttle, action=action, command=command, s=e["s"] + HOLD * DT * V_REF * pace)
+
+    position, _, _, tangent, facing, turn, _ = way_of(e)
+    away = x[:3] - position
+    along = (away * tangent).sum()
+    cost += 6 * jnp.sqrt(((away - along * tangent) ** 2).sum() + 0.01**2) + 1.5 * jnp.sqrt(along**2 + 0.04**2)
+    cost += 0.8 * jnp.sqrt(rotate(x[3:7], facing, -1)[1] ** 2 + 0.05**2) + 2 * (1 - rotate(x[3:7], DOWN, -1)[2])
+    return e, (cost + 0.05 * ((x[10:] - turn * DOWN) ** 2).sum(), ((away**2).sum() > 1.5**2) | (e["s"] > LENGTH))
+
+
+def follower_reset(key: Array) -> Tree:
+    return dict(reset(key), command=jnp.zeros(8), filtered=jnp.zeros((3, 20)))
+
+
+@partial(jax.jit, static_argnames="envs")
+def adjoint_updates(key: Array, envs: int) -> Tree:
+    """UPDATES steps of Adam, each through WINDOW decisions. Returns the network and each window's cost."""
+
+    def window(p: Tree, e: Tree) -> Tree:
+        def decide(e: Tree, _: None) -> Tree:
+            e, x = jax.vmap(follower_inputs)(e)
+            for w, b in p[:-1]:
+                x = jnp.tanh(x @ w + b)
+            return jax.vmap(follower_step)(e, mlp(p[-1:], x))
+
+        e, (cost, over) = jax.lax.scan(decide, e, None, WINDOW)
+        return cost.mean(), (e, over[-1])
+
+    def restart(e: Tree, over: Array, key: Array) -> Tree:
+        return jax.tree.map(partial(jnp.where, over), follower_reset(key), e)
+
+    def update(carry: Tree, key: Array) -> Tree:
+        p, moments, e = carry
+        (cost, (e, over)), grads = jax.value_and_grad(window, has_aux=True)(p, e)
+        return (*adam(p, moments, grads, 6e-3), jax.vmap(restart)(e, over, jax.random.split(key, envs))), cost
+
+    shapes = [(88, 64, 1.0), (64, 64, 1.0), (64, 8, 0.1)]
+    p = [(gain * jax.random.normal(key, (n, m)) / n**0.5, jnp.zeros(m)) for n, m, gain in shapes]
+    zeros = jax.tree.map(jnp.zeros_like, p)
+    first = p, (zeros, zeros, jnp.float32(0)), jax.vmap(follower_reset)(jax.random.split(key, envs))
+    last, costs = jax.lax.scan(update, first, jax.random.split(key, UPDATES))
+    return last[0], costs
+
+
 def best_time(work: Callable[[], Tree], repeats: int = 3) -> float:
     jax.block_until_ready(work())
     times = []
@@ -368,7 +456,7 @@ def best_time(work: Callable[[], Tree], repeats: int = 3) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("what", choices=["sim", "ppo"])
+    parser.add_argument("what", choices=["sim", "ppo", "adjoint"])
     parser.add_argument("--envs", type=int, default=64)
     parser.add_argument("--horizon", type=int, default=1024)
     parser.add_argument("--minibatch", type=int, default=1024)
@@ -378,6 +466,8 @@ if __name__ == "__main__":
     envs = jax.vmap(reset)(jax.random.split(key, args.envs))
     if args.what == "sim":
         print(f"{200 * args.envs / best_time(lambda: simulate(envs, key)):.0f} steps/s")
+    elif args.what == "adjoint":
+        print(f"{UPDATES * WINDOW * args.envs / best_time(lambda: adjoint_updates(key, args.envs)):.0f} frames/s")
     else:
         run, frames = start(key, args.envs, not args.no_encoder), args.envs * args.horizon
         dtype = jnp.bfloat16 if args.bf16 else jnp.float32

@@ -9,11 +9,11 @@
 
 /* Inputs are scaled so that the errors of good flight are a few tenths. */
 #define FOLLOWER_POSITION_SCALE 20.0F /* 1/m */
-#define FOLLOWER_POSITION_REACH 0.2F  /* m, beyond which that input levels off */
+#define FOLLOWER_POSITION_BEND 25.0F  /* 1/m^2: that input levels off beyond 0.2 m */
 #define FOLLOWER_VELOCITY_SCALE 6.0F  /* s/m */
 #define FOLLOWER_TURNING_SCALE 2.0F   /* s/rad */
 #define FOLLOWER_ANGLE_SCALE 5.0F     /* 1/rad */
-#define FOLLOWER_RAMP 0.04F           /* the action over which a command crosses the dead band */
+#define FOLLOWER_RAMP 0.0016F         /* the square of the action over which a command crosses the dead band */
 
 /* The target, and where it is headed: points HALO_WAY_STRIDE samples apart. */
 typedef struct {
@@ -73,10 +73,8 @@ HALO_INLINE real filter_gain(const halo_follower_tuning *tuning, int filter) {
     return splat(tuning->period / (tuning->period + time_constants[filter]));
 }
 
-/* 1 near the target, and falling as the inverse of the distance beyond FOLLOWER_POSITION_REACH. */
-HALO_INLINE real nearness(vec3 offset) {
-    return 1 / root(1 + dot3(offset, offset) * (1 / (FOLLOWER_POSITION_REACH * FOLLOWER_POSITION_REACH)));
-}
+/* 1 near the target, and falling as the inverse of the distance far from it. */
+HALO_INLINE real nearness(vec3 offset) { return 1 / root(1 + dot3(offset, offset) * FOLLOWER_POSITION_BEND); }
 
 /* Updates the memory with a measured motion, and writes the network's inputs. */
 HALO_INLINE void follower_observe(const halo_follower_tuning *tuning, const halo_way *way, const halo_motion *measured,
@@ -118,7 +116,7 @@ HALO_INLINE void follower_command(const halo_follower_tuning *tuning, const real
                                   real *commands) {
     for (int t = 0; t < tuning->thrusters; t++) {
         const real action = memory->action[t] = outputs[t] * squeeze(splat(tuning->range) * outputs[t]);
-        const real ramp = action / root(square(action) + FOLLOWER_RAMP * FOLLOWER_RAMP);
+        const real ramp = action / root(square(action) + FOLLOWER_RAMP);
         commands[t] =
             splat(tuning->dead_band[t]) * ramp + splat((tuning->limit - tuning->dead_band[t]) * tuning->range) * action;
     }

@@ -8,7 +8,7 @@
 
 enum { ROWS = HALO_MAX_BATCH, MAX_RECORDED_SUBSTEPS = 2000000 };
 
-struct halo_shard {
+struct halo_window_shard {
     halo_tape *tapes[ROWS]; /* one for each block of lanes */
     halo_random random;
     float *inputs, *hidden; /* of each decision */
@@ -18,7 +18,7 @@ struct halo_shard {
 
 static int tape_count(const halo_window *window) { return ROWS / window->kernel->lanes; }
 
-static void create_shard(const halo_window *window, halo_shard *shard, halo_arena *memory) {
+static void create_shard(const halo_window *window, halo_window_shard *shard, halo_arena *memory) {
     const halo_mlp *network = &window->follower->network;
     for (int i = 0; i < tape_count(window); i++)
         shard->tapes[i] = window->kernel->create(&window->setup, memory);
@@ -48,7 +48,7 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
             substeps, MAX_RECORDED_SUBSTEPS);
     HALO_TRY(halo_syllabus_init(&window->syllabus, scenario, random, memory, message));
     window->gradient = HALO_TAKE(memory, float, halo_mlp_parameter_count(&follower->network));
-    window->shards = HALO_TAKE(memory, halo_shard, window->shard_count);
+    window->shards = HALO_TAKE(memory, halo_window_shard, window->shard_count);
     for (int i = 0; i < window->shard_count && !memory->failed; i++)
         create_shard(window, &window->shards[i], memory);
     return memory->failed ? halo_out_of_memory(message) : HALO_OK;
@@ -56,7 +56,7 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
 
 int halo_window_frames(const halo_window *window) { return window->shard_count * ROWS * window->setup.window; }
 
-static void restart(const halo_window *window, halo_shard *shard, int row) {
+static void restart(const halo_window *window, halo_window_shard *shard, int row) {
     halo_exercise exercise;
     halo_exercise_draw(&window->syllabus, (halo_random){halo_random_bits(&shard->random)}, &exercise);
     halo_hull hull;
@@ -74,7 +74,7 @@ void halo_window_scatter(halo_window *window, halo_random random) {
 }
 
 /* The network's part in one decision of a shard. */
-static halo_mlp_pass pass_of(const halo_window *window, const halo_shard *shard, int decision) {
+static halo_mlp_pass pass_of(const halo_window *window, const halo_window_shard *shard, int decision) {
     const halo_mlp *network = &window->follower->network;
     const int inputs = network->widths[0];
     return (halo_mlp_pass){.mlp = network,
@@ -88,7 +88,7 @@ static halo_mlp_pass pass_of(const halo_window *window, const halo_shard *shard,
                            .d_input_stride = inputs};
 }
 
-static void decide(const halo_window *window, halo_shard *shard, int decision) {
+static void decide(const halo_window *window, halo_window_shard *shard, int decision) {
     const halo_mlp_pass pass = pass_of(window, shard, decision);
     const ptrdiff_t lanes = window->kernel->lanes;
     float outputs[ROWS * HALO_MAX_THRUSTERS];
@@ -100,7 +100,7 @@ static void decide(const halo_window *window, halo_shard *shard, int decision) {
         window->kernel->act(shard->tapes[i], decision, outputs + i * lanes * pass.output_stride);
 }
 
-static void decide_reverse(const halo_window *window, halo_shard *shard, int decision) {
+static void decide_reverse(const halo_window *window, halo_window_shard *shard, int decision) {
     halo_mlp_pass pass = pass_of(window, shard, decision);
     const ptrdiff_t lanes = window->kernel->lanes;
     float d_outputs[ROWS * HALO_MAX_THRUSTERS], d_inputs[ROWS * HALO_FOLLOWER_MAX_INPUTS];
@@ -120,7 +120,7 @@ void halo_window_score_add(halo_window_score *sums, halo_window_score part) {
     sums->failed += part.failed;
 }
 
-static void fly_shard(const halo_window *window, halo_shard *shard) {
+static void fly_shard(const halo_window *window, halo_window_shard *shard) {
     memset(shard->gradient, 0, halo_mlp_parameter_count(&window->follower->network) * sizeof(float));
     for (int decision = 0; decision < window->setup.window; decision++)
         decide(window, shard, decision);
@@ -145,7 +145,7 @@ halo_window_score halo_window_fly(halo_window *window) {
     const double share = 1.0 / halo_window_frames(window);
     halo_window_score score = {0};
     memset(window->gradient, 0, count * sizeof(float));
-    for (const halo_shard *shard = window->shards; shard < window->shards + window->shard_count; shard++) {
+    for (const halo_window_shard *shard = window->shards; shard < window->shards + window->shard_count; shard++) {
         halo_window_score_add(&score, shard->sums);
         for (size_t i = 0; i < count; i++)
             window->gradient[i] += (float)share * shard->gradient[i];

@@ -6,7 +6,7 @@
 #include "control/follower.h"
 #include "sim/tape.h"
 
-typedef struct halo_shard halo_shard;
+typedef struct halo_window_shard halo_window_shard;
 
 typedef struct {
     const halo_follower *follower;
@@ -14,7 +14,7 @@ typedef struct {
     halo_tape_setup setup;
     halo_syllabus syllabus;
     int shard_count;
-    halo_shard *shards;
+    halo_window_shard *shards;
     float *gradient; /* of the last window's mean cost */
 } halo_window;
 

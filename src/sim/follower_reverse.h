@@ -45,7 +45,7 @@ HALO_INLINE halo_motion follower_observe_reverse(const halo_follower_tuning *tun
     const real near = nearness(offset);
     const vec3 d_scaled = scaled_from(FOLLOWER_POSITION_SCALE * near, d_inputs);
     const vec3 d_offset =
-        add_scaled3(d_scaled, -square(near * (1 / FOLLOWER_POSITION_REACH)) * dot3(offset, d_scaled), offset);
+        add_scaled3(d_scaled, -FOLLOWER_POSITION_BEND * square(near) * dot3(offset, d_scaled), offset);
     const vec3 d_estimate = sub3(d_memory->position, to_body_reverse(&r, away, d_offset, &d_r));
 
     halo_motion d_measured = {.position = times3(fix, d_estimate)};
@@ -62,8 +62,8 @@ HALO_INLINE void follower_command_reverse(const halo_follower_tuning *tuning, co
                                           real *d_outputs) {
     for (int t = 0; t < tuning->thrusters; t++) {
         const real squeezed = squeeze(splat(tuning->range) * outputs[t]);
-        const real width = square(outputs[t] * squeezed) + FOLLOWER_RAMP * FOLLOWER_RAMP;
-        const real slope = splat(tuning->dead_band[t] * FOLLOWER_RAMP * FOLLOWER_RAMP) / (width * root(width)) +
+        const real width = square(outputs[t] * squeezed) + FOLLOWER_RAMP;
+        const real slope = splat(tuning->dead_band[t] * FOLLOWER_RAMP) / (width * root(width)) +
                            splat((tuning->limit - tuning->dead_band[t]) * tuning->range);
         d_outputs[t] = (d_memory->action[t] + slope * d_commands[t]) * square(square(squeezed)) * squeezed;
     }

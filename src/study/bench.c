@@ -1,6 +1,7 @@
 /* The speed of each part, on the work that the peers in bench/ do. */
 #include "base/meter.h"
 #include "io/keys_read.h"
+#include "learn/adjoint.h"
 #include "learn/curriculum.h"
 #include "learn/learner.h"
 #include "learn/rollout.h"
@@ -101,6 +102,29 @@ static halo_status time_training(const halo_scenario *scenario, const char *unus
     return status;
 }
 
+static halo_status repeat_windows(halo_adjoint *adjoint, double *rate, halo_message *message) {
+    enum { UPDATES = 100 };
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        const double began = halo_clock();
+        for (int i = 0; i < UPDATES; i++)
+            if (!halo_adjoint_update(adjoint, &(halo_window_score){0}))
+                return halo_fail(message, "training went non-finite");
+        *rate = fmax(*rate, UPDATES * halo_window_frames(&adjoint->window) / (halo_clock() - began));
+    }
+    return HALO_OK;
+}
+
+static halo_status time_adjoint(const halo_scenario *scenario, const char *unused, halo_arena *memory, double *rate,
+                                halo_message *message) {
+    (void)unused, (void)memory;
+    halo_adjoint adjoint;
+    halo_status status = halo_adjoint_init(&adjoint, scenario, message);
+    if (status == HALO_OK)
+        status = repeat_windows(&adjoint, rate, message);
+    halo_adjoint_free(&adjoint);
+    return status;
+}
+
 enum { SAC_WIDTH = 4, SAC_FRAMES = 100000, SAC_UPDATES = 200 };
 
 static halo_status repeat_updates(halo_learner *learner, halo_arena *memory, double *rate, halo_message *message) {
@@ -170,6 +194,12 @@ static const struct {
      "sim_steps_per_s",
      "track steps with observation, reward and resets; 4,096 environments",
      time_simulation,
+     "track",
+     {NULL}},
+    {"adjoint",
+     "adjoint_frames_per_s",
+     "frames of training through the simulator on track: 2 steps each, 64 environments",
+     time_adjoint,
      "track",
      {NULL}},
     {"darrl",

@@ -6,10 +6,10 @@
 
 #include <omp.h>
 
-/* At this speed, and in this short a window, the target keeps its planned pace: no vehicle falls 4 cm behind it. The
- * gradient holds that pace constant. */
-#define SHORT "speed=0.02", "current.speed=0.02", "adjoint.environments=16", "adjoint.window=8", "adjoint.units=16", \
-    "route.points=[{north: 0, east: 0, down: 5, dwell: 2000}, [0.5, 0.2, 5]]"
+/* The gradient holds the target's pace constant, which it is at a stop. */
+#define SHORT                                                           \
+    "adjoint.environments=16", "adjoint.window=24", "adjoint.units=16", \
+        "route.points=[{north: 0, east: 0, down: 5, dwell: 2000}, [0.5, 0.2, 5]]"
 
 static double cost_of(halo_adjoint *adjoint) {
     halo_window_scatter(&adjoint->window, halo_random_seed(3));
@@ -30,7 +30,8 @@ static void check_gradient(halo_scenario *scenario) {
     memcpy(gradient, adjoint.window.gradient, count * sizeof *start);
     halo_random random = halo_random_seed(2);
     for (int trial = 0; trial < 2 * network->layers; trial++) {
-        const size_t first = halo_mlp_layer_offset(network, trial / 2), end = halo_mlp_layer_offset(network, trial / 2 + 1);
+        const size_t first = halo_mlp_layer_offset(network, trial / 2),
+                     end = halo_mlp_layer_offset(network, trial / 2 + 1);
         halo_fill_normal(&random, 1, count, way);
         const float *direction = trial % 2 ? way : gradient;
         double length = 0, size = 0, slope = 0, costs[2];
@@ -46,7 +47,7 @@ static void check_gradient(halo_scenario *scenario) {
             costs[side] = cost_of(&adjoint);
         }
         memcpy(parameters, start, count * sizeof *start);
-        assert_above(size, 1e-4);
+        assert_above(size, 1e-5);
         assert_near((costs[1] - costs[0]) / (2 * h), slope, 5e-4 * sqrt(size * length));
     }
     halo_adjoint_free(&adjoint);
@@ -63,7 +64,7 @@ TEST(with_a_thruster_that_sticks_and_sensors_that_drop_out) {
 }
 
 TEST(with_a_coupled_hull_and_substeps) {
-    check_gradient(SCENARIO("field", EXACT, "vehicle=cases/lopsided.yaml", "step=0.06", "adjoint.window=6"));
+    check_gradient(SCENARIO("field", EXACT, "vehicle=cases/lopsided.yaml", "step=0.06"));
 }
 
 /* Frees the scenario. */

@@ -40,7 +40,8 @@ static void check_derivatives(const trial *t, halo_random *random) {
     variables d = weights;
     outcome(t, start, &weights, record);
     for (int step = STEPS - 1; step >= 0; step--)
-        advance_reverse(&t->frame, &t->hull, &t->outside, start.command, record[step], &d.motion, d.throttle, d.command);
+        advance_reverse(&t->frame, &t->hull, &t->outside, start.command, record[step], &d.motion, d.throttle,
+                        d.command);
     for (int i = 0; i < COUNT; i++) {
         const double h = 1e-6;
         variables up = start, down = start;
@@ -67,6 +68,8 @@ static void check_vehicle(halo_vehicle vehicle, double step, bool coupled, bool 
     const double health[THRUSTERS] = {0.8, 0, 1.1, 1, 0.5, 1, 1, 0.9}, decay = 0.9;
     t.outside = (halo_surroundings){{0.2, -0.3, 0.1}, {3, 4, -1}, {-0.2, 0.05, 0.1}, &load, health, NULL};
     check_derivatives(&t, &random);
+    for (int i = 0; i < THRUSTERS; i++)
+        t.frame.lag_decay[i] = 0.5;
     t.outside.lag_decay = &decay;
     check_derivatives(&t, &random);
 }

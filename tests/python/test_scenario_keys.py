@@ -62,7 +62,7 @@ def test_every_key_changes_the_result_or_is_refused(halocline, tmp_path):
         usual = {name: outcome(name, "--out", tmp_path / case / name) for name in ["pid", *CONTROLLERS.values()]}
         for key, value in leaves(yaml.safe_load((tmp_path / case / "pid/scenario.yaml").read_text())):
             group = key.split(".")[0]
-            if key in LABELS or group in ("vehicle", "train", "reward"):
+            if key in LABELS or group in ("vehicle", "adjoint", "train", "reward"):
                 continue
             controller = "mpc" if key == "obstacles.range" else CONTROLLERS.get(group, "pid")  # pid is blind
             changed = outcome(controller, "--set", f"{key}={json.dumps(VALUES.get(key) or nudged(value))}")

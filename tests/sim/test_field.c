@@ -68,8 +68,8 @@ TEST(each_episode_has_its_lag_and_each_thruster_its_gain) {
 
 TEST(training_sensors_have_the_rates_noise_and_dropouts_asked_for) {
     enum { STEPS = 100000 };
-    halo_scenario *scenario =
-        SCENARIO("field", "sensors.depth.rate=7", "sensors.velocity.dropout_rate=2", "sensors.velocity.dropout_time=[0.3, 0.7]");
+    halo_scenario *scenario = SCENARIO("field", "sensors.depth.rate=7", "sensors.velocity.dropout_rate=2",
+                                       "sensors.velocity.dropout_time=[0.3, 0.7]");
     const halo_motion still = {.attitude.w = 1};
     halo_sensor_lanes sensors;
     sensors_start(&sensors, 0, 5, 0, &still);
@@ -99,7 +99,8 @@ TEST(training_sensors_have_the_rates_noise_and_dropouts_asked_for) {
 
 TEST(a_stock_current_is_scaled_for_a_weak_vehicle_and_a_users_is_not) {
 #define SLUGGISH "field", "vehicle.quadratic_drag=[1000, 1500, 1300, 1, 1, 1]"
-    halo_scenario *stock = SCENARIO("field"), *weak = SCENARIO(SLUGGISH), *own = SCENARIO(SLUGGISH, "current.speed=0.3");
+    halo_scenario *stock = SCENARIO("field"), *weak = SCENARIO(SLUGGISH),
+                  *own = SCENARIO(SLUGGISH, "current.speed=0.3");
     assert_true(stock->current.speed[1] == 0.3 && stock->cruise == 0.4 && own->current.speed[1] == 0.3);
     const double scale = weak->current.speed[1] / 0.3;
     assert_near(weak->current.speed[1], 0.5 * halo_capability_of(&weak->vehicle, -1).top[HALO_ABLE_CURRENT], 0.005);
