@@ -22,24 +22,30 @@ void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
     halo_ladrc_init(&controller->ladrc, plant, &inner);
 }
 
-/* The loop is symmetric, so sizes matter and signs do not. The logarithm keeps a transient within the actor's reach. */
-static float size_of(double value, double scale) { return (float)lesser(4, log1p(fabs(value) / scale)); }
+/* The logarithm keeps a transient within the actor's reach. */
+static float size_of(const halo_error_filter *filter, double scale) {
+    return (float)(2 * lesser(4, log1p(sqrt(filter->power) / scale)) - 1);
+}
 
 void halo_ddpg_ladrc_observe(const halo_ddpg_ladrc *controller, const halo_ddpg_ladrc_state *state, float *inputs) {
-    for (int k = 0; k < HALO_ADRC_AXES; k++, inputs += HALO_DDPG_LADRC_FEATURES) {
-        const halo_ladrc_axis *axis = &state->ladrc.axes[halo_listed_axis(k)];
-        const double scale = controller->settings.error_scale[k];
-        inputs[0] = size_of(axis->error, scale);
-        inputs[1] = size_of(axis->error_rate, scale * controller->settings.controller_bandwidth[k]);
-        inputs[2] = size_of(state->filters[k].innovation, scale);
-        inputs[3] = size_of(sqrt(state->filters[k].power), scale);
+    for (int k = 0; k < HALO_ADRC_AXES; k++) {
+        *inputs++ = size_of(&state->errors[k], controller->settings.error_scale[k]);
+        *inputs++ = size_of(&state->innovations[k], controller->settings.error_scale[k]);
+        *inputs++ = state->actions[k];
     }
 }
 
 void halo_ddpg_ladrc_apply(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state, const float *actions) {
-    for (int k = 0; k < HALO_ADRC_AXES; k++)
+    for (int k = 0; k < HALO_ADRC_AXES; k++) {
+        state->actions[k] = actions[k];
         state->bandwidths[k] = bandwidth_for(&controller->settings, actions[k]);
+    }
     state->steps_left = controller->steps_per_action;
+}
+
+static void filter_error(halo_error_filter *filter, double error, double quick, double slow) {
+    filter->mean += quick * (error - filter->mean);
+    filter->power += slow * (square(filter->mean) - filter->power);
 }
 
 void halo_ddpg_ladrc_fly(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
@@ -48,9 +54,9 @@ void halo_ddpg_ladrc_fly(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_stat
     const double h = controller->ladrc.plant.period;
     const double quick = h / (h + controller->settings.period), slow = h / (h + controller->settings.memory);
     for (int k = 0; k < HALO_ADRC_AXES; k++) {
-        halo_ddpg_ladrc_filter *filter = &state->filters[k];
-        filter->innovation += quick * (state->ladrc.axes[halo_listed_axis(k)].innovation - filter->innovation);
-        filter->power += slow * (square(filter->innovation) - filter->power);
+        const halo_ladrc_axis *axis = &state->ladrc.axes[halo_listed_axis(k)];
+        filter_error(&state->errors[k], axis->error - axis->innovation, quick, slow);
+        filter_error(&state->innovations[k], axis->innovation, quick, slow);
     }
     state->steps_left--;
 }

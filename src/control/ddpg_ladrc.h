@@ -6,7 +6,7 @@
 #include "control/ladrc.h"
 #include "layers/actor.h"
 
-enum { HALO_DDPG_LADRC_FEATURES = 4, HALO_DDPG_LADRC_INPUTS = HALO_DDPG_LADRC_FEATURES * HALO_ADRC_AXES };
+enum { HALO_DDPG_LADRC_FEATURES = 3, HALO_DDPG_LADRC_INPUTS = HALO_DDPG_LADRC_FEATURES * HALO_ADRC_AXES };
 
 typedef struct {
     halo_ladrc ladrc;
@@ -15,16 +15,17 @@ typedef struct {
     halo_actor actor;
 } halo_ddpg_ladrc;
 
-/* Low-pass filtered. */
+/* How large an error has lately been, once the sensor's noise is averaged out. */
 typedef struct {
-    double innovation; /* over the action's period or so, which averages the sensor's noise out */
-    double power;      /* the square of that, over `memory` */
-} halo_ddpg_ladrc_filter;
+    double mean;  /* over the period between actions */
+    double power; /* the square of that, over `memory` */
+} halo_error_filter;
 
 /* Starts zeroed. */
 typedef struct {
     halo_ladrc_state ladrc;
-    halo_ddpg_ladrc_filter filters[HALO_ADRC_AXES];
+    halo_error_filter errors[HALO_ADRC_AXES], innovations[HALO_ADRC_AXES];
+    float actions[HALO_ADRC_AXES];
     double bandwidths[HALO_ADRC_AXES];
     int steps_left; /* until the next action */
 } halo_ddpg_ladrc_state;
@@ -36,7 +37,7 @@ halo_ladrc_settings halo_ddpg_ladrc_midway(const halo_ddpg_ladrc_settings *setti
 void halo_ddpg_ladrc_init(halo_ddpg_ladrc *controller, const halo_plant *plant,
                           const halo_ddpg_ladrc_settings *settings);
 
-/* The actor's inputs. */
+/* The actor's inputs: for each axis, the filtered error, the filtered innovation and the last action. */
 void halo_ddpg_ladrc_observe(const halo_ddpg_ladrc *controller, const halo_ddpg_ladrc_state *state, float *inputs);
 /* An action of -1 to 1 spans the range of bandwidths, on a logarithmic scale. */
 void halo_ddpg_ladrc_apply(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state, const float *actions);

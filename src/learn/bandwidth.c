@@ -8,8 +8,8 @@
 
 enum { SEARCH_EPISODES = 4, SEARCH_ROUNDS = 5, JUDGED_EPISODES = 8 };
 
-/* In units of the usual cost. A transient, which no bandwidth can prevent, would otherwise swamp the critic. */
-static const double worst_cost = 10;
+/* In units of the best fixed bandwidths' cost. A transient would otherwise swamp the critic. */
+static const double largest_reward = 10;
 
 /* The mean headline metric, which counts double in an episode that fails. */
 static halo_status tuning_cost(const halo_scenario *scenario, const halo_controller_callbacks *controller, int episodes,
@@ -64,12 +64,15 @@ halo_status halo_best_fixed_bandwidths(const halo_scenario *scenario, halo_fixed
 typedef struct {
     const halo_scenario *scenario;
     halo_ddpg_ladrc controller;
-    double usual_cost;
+    const halo_fixed_bandwidths *fixed;
 } problem;
 
+/* The twin flies the same episode at the best fixed bandwidths. Its cost does not depend on the actions, so taking it
+ * from the agent's leaves the best policy as it was, and removes the luck of noise and gusts from the reward. */
 typedef struct {
-    halo_flight flight;
+    halo_flight flight, twin;
     halo_ddpg_ladrc_state state;
+    halo_ladrc_state twin_state;
 } episode;
 
 static halo_status reset(const void *context, void *state, halo_random random, float *observation,
@@ -78,16 +81,23 @@ static halo_status reset(const void *context, void *state, halo_random random, f
     episode *e = state;
     halo_ddpg_ladrc_observe(&p->controller, &e->state, observation);
     const int number = halo_random_below(&random, 1 << 20);
+    HALO_TRY(halo_flight_begin(&e->twin, p->scenario, random, number, 1, message));
     return halo_flight_begin(&e->flight, p->scenario, random, number, 1, message);
 }
 
 static void release(const void *context, void *state) {
     (void)context;
-    halo_arena_free(&((episode *)state)->flight.memory);
+    episode *e = state;
+    halo_arena_free(&e->flight.memory);
+    halo_arena_free(&e->twin.memory);
 }
 
-/* What the last physics step adds to the mean that is the task's headline. */
-static double step_cost(const halo_flight *flight) {
+/* One physics step. Returns what it adds to the mean that is the task's headline. */
+static double step_cost(halo_flight *flight, const double *commands) {
+    halo_flight_command(flight, 0, commands);
+    halo_flight_step(flight);
+    if (flight->endings[0] == HALO_END_NOT_FINITE)
+        return NAN;
     if (flight->scenario->task == HALO_TASK_TIMED)
         return halo_timed_last_step(flight)->cost;
     double row[HALO_TRACE_HEADING + 1];
@@ -95,24 +105,36 @@ static double step_cost(const halo_flight *flight) {
     return norm3(sub3(splat3(row + HALO_TRACE_POSITION), splat3(row + HALO_TRACE_NEAREST)));
 }
 
+static double step_agent(const problem *p, episode *e) {
+    halo_measurement measurement;
+    double commands[HALO_MAX_THRUSTERS];
+    halo_flight_measure(&e->flight, 0, &measurement);
+    halo_ddpg_ladrc_fly(&p->controller, &e->state, &measurement, commands);
+    return step_cost(&e->flight, commands);
+}
+
+static double step_twin(const problem *p, episode *e) {
+    if (e->twin.flying_count == 0)
+        return p->fixed->cost;
+    halo_measurement measurement;
+    double commands[HALO_MAX_THRUSTERS];
+    halo_flight_measure(&e->twin, 0, &measurement);
+    halo_ladrc_decide(&p->controller.ladrc, &e->twin_state, p->fixed->settings.observer_bandwidth, &measurement,
+                      commands);
+    return step_cost(&e->twin, commands);
+}
+
 /* Every ending is a truncation, so that failing is no way to escape the costs to come. */
 static halo_feedback step(const void *context, void *state, const float *action, float *observation) {
     const problem *p = context;
     episode *e = state;
     halo_ddpg_ladrc_apply(&p->controller, &e->state, action);
-    double cost = 0;
+    double saved = 0;
     int steps = 0;
-    for (; e->state.steps_left > 0 && e->flight.flying_count > 0; steps++) {
-        halo_measurement measurement;
-        double commands[HALO_MAX_THRUSTERS];
-        halo_flight_measure(&e->flight, 0, &measurement);
-        halo_ddpg_ladrc_fly(&p->controller, &e->state, &measurement, commands);
-        halo_flight_command(&e->flight, 0, commands);
-        halo_flight_step(&e->flight);
-        cost += e->flight.endings[0] == HALO_END_NOT_FINITE ? NAN : step_cost(&e->flight);
-    }
+    for (; e->state.steps_left > 0 && e->flight.flying_count > 0; steps++)
+        saved += step_twin(p, e) - step_agent(p, e);
     halo_ddpg_ladrc_observe(&p->controller, &e->state, observation);
-    return (halo_feedback){1 - lesser(worst_cost, cost / steps / p->usual_cost),
+    return (halo_feedback){clamp(saved / steps / fmax(p->fixed->cost, 1e-12), -largest_reward, largest_reward),
                            .truncated = e->flight.flying_count == 0};
 }
 
@@ -124,9 +146,9 @@ static halo_status judge(const void *context, const halo_actor *actor, double *c
     return tuning_cost(p->scenario, &callbacks, JUDGED_EPISODES, cost, message);
 }
 
-halo_status halo_ddpg_ladrc_train(const halo_scenario *scenario, double usual_cost, const char *folder, bool resume,
-                                  halo_curve *curve, halo_meter *meter, halo_message *message) {
-    problem p = {scenario, .usual_cost = fmax(usual_cost, 1e-12)};
+halo_status halo_ddpg_ladrc_train(const halo_scenario *scenario, const halo_fixed_bandwidths *fixed, const char *folder,
+                                  bool resume, halo_curve *curve, halo_meter *meter, halo_message *message) {
+    problem p = {scenario, .fixed = fixed};
     halo_ddpg_ladrc_design(scenario, &scenario->ddpg_ladrc, &p.controller);
     const halo_environment environment = {.observations = HALO_DDPG_LADRC_INPUTS,
                                           .actions = HALO_ADRC_AXES,

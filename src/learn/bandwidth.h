@@ -15,9 +15,9 @@ typedef struct {
 halo_status halo_best_fixed_bandwidths(const halo_scenario *scenario, halo_fixed_bandwidths *best, halo_meter *meter,
                                        halo_message *message);
 
-/* As halo_off_policy_train. Rewards are in units of `usual_cost`. */
-halo_status halo_ddpg_ladrc_train(const halo_scenario *scenario, double usual_cost, const char *folder, bool resume,
-                                  halo_curve *curve, halo_meter *meter, halo_message *message);
+/* As halo_off_policy_train. The reward is the cost saved against `fixed`. */
+halo_status halo_ddpg_ladrc_train(const halo_scenario *scenario, const halo_fixed_bandwidths *fixed, const char *folder,
+                                  bool resume, halo_curve *curve, halo_meter *meter, halo_message *message);
 
 /* The gains and ranges are those that it was trained with, and the vehicle and step are the scenario's. */
 halo_status halo_ddpg_ladrc_load(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,

@@ -48,12 +48,13 @@ const halo_key halo_ddpg_ladrc_keys[] = {
     {HALO_KEY_AS(RANGE, halo_ddpg_ladrc_settings, observer_bandwidth), BANDWIDTH, .fallback = "[5, 100]",
      .help = "The range within which the agent sets each observer's"},
     {AGENT(feed_forward), .fallback = "true", .help = feed_forward_help},
-    {AGENT(period), .unit = "s", HALO_WITHIN(0.001, 100), .fallback = "0.5", .help = "Between the agent's actions"},
+    {AGENT(period), .unit = "s", HALO_WITHIN(0.001, 100), .fallback = "1", .help = "Between the agent's actions"},
     {AGENT(memory), .unit = "s", HALO_WITHIN(0.001, 1000), .fallback = "4",
-     .help = "Time constant of the filtered error among its inputs"},
+     .help = "Time constant of the filtered errors among its inputs"},
     {AGENT(error_scale), .unit = "m, rad", HALO_WITHIN(1e-9, 100), .uniform = true, .fallback = "1e-4",
      .help = "Divides the errors among its inputs; about half of each sensor's noise, if there is any"},
     {0},
 };
 
-const char halo_ddpg_ladrc_route_defaults[] = "{controller_bandwidth: 6, observer_bandwidth: [15, 60], period: 0.16}";
+const char halo_ddpg_ladrc_route_defaults[] =
+    "{controller_bandwidth: 6, observer_bandwidth: [15, 60], period: 0.32, memory: 1, error_scale: 0.001}";

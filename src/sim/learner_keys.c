@@ -37,4 +37,5 @@ const halo_key halo_ddpg_keys[] = {
 // clang-format on
 
 const char halo_ddpg_defaults[] =
-    "{replay: 100000, minibatch: 64, units: 64, actor_rate: 1e-3, critic_rate: 5e-4, gamma: 0.98}";
+    "{frames: 20000, environments: 4, "
+    "replay: 100000, minibatch: 64, units: 64, actor_rate: 1e-3, critic_rate: 5e-4, gamma: 0.98}";

@@ -7,6 +7,7 @@
 #include "learn/rollout.h"
 #include "sim/evaluate.h"
 #include "sim/track.h"
+#include "study/bench_adrc.h"
 #include "study/bench_lqr.h"
 #include "study/controllers.h"
 #include "study/identification.h"
@@ -234,6 +235,12 @@ static const struct {
      halo_time_line_decisions,
      "thruster-fault-noisy",
      {"fault.distance=0", "episodes=16"}},
+    {"ddpg-ladrc",
+     "ddpg_ladrc_episode_ms",
+     "120 s of adrc-noisy on one core, simulation included",
+     halo_time_ddpg_ladrc_episode,
+     "adrc-noisy",
+     {NULL}},
     {"mpc-nominal",
      "mpc_nominal_step_us",
      "one decision on one core, simulation included",

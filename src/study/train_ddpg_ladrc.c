@@ -12,8 +12,8 @@ halo_status halo_train_ddpg_ladrc(halo_run *run, bool resume, halo_message *mess
     halo_meter_begin(&run->meter, "Searching fixed bandwidths", 0, search_share);
     HALO_TRY(halo_best_fixed_bandwidths(scenario, &best, &run->meter, message));
     halo_meter_begin(&run->meter, "Training", search_share, training_share);
-    HALO_TRY(halo_ddpg_ladrc_train(scenario, best.cost, run->options.out, resume, &run->results->curve, &run->meter,
-                                   message));
+    HALO_TRY(
+        halo_ddpg_ladrc_train(scenario, &best, run->options.out, resume, &run->results->curve, &run->meter, message));
     run->results->frames = (long long)halo_curve_frames(&run->results->curve);
 
     halo_path path;
