@@ -34,8 +34,6 @@ static halo_status read_point(const char *path, const halo_table *table, int row
 
 static halo_status read_points(const char *path, const halo_table *table, halo_scenario *scenario,
                                halo_message *message) {
-    if (table->row_count < 2)
-        return halo_refuse(message, "%s:%d: the route has one point; give at least two", path, table->lines[0]);
     halo_waypoint blank = {0}, *points = HALO_TAKE(&scenario->memory, halo_waypoint, table->row_count);
     if (!points)
         return halo_out_of_memory(message);
@@ -44,6 +42,9 @@ static halo_status read_points(const char *path, const halo_table *table, halo_s
         points[row] = blank;
         HALO_TRY(read_point(path, table, row, &points[row], message));
     }
+    if (table->row_count == 1 && points->dwell == 0)
+        return halo_refuse(message, "%s:%d: the route has one point; give at least two, or a dwell to hover there",
+                           path, table->lines[0]);
     scenario->route.points = points;
     scenario->route.point_count = table->row_count;
     return HALO_OK;

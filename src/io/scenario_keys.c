@@ -4,6 +4,7 @@
 #include "sim/classical_keys.h"
 #include "sim/lqr_keys.h"
 #include "sim/plant_keys.h"
+#include "sim/supervision.h"
 #include "sim/task.h"
 #include "sim/timed_keys.h"
 #include "sim/training_keys.h"
@@ -210,6 +211,7 @@ const halo_key halo_scenario_keys[] = {
     {FOLDED(fault, halo_fault_keys), THRUSTERS, .help = "A thruster that fails; controllers are not told which"},
     {FOLDED(actuators, halo_actuator_keys), THRUSTERS, .help = "Between a controller and the thrusters"},
     {FOLDED(sensors, halo_sensor_keys), .help = "What a controller is shown; exact by default"},
+    {FOLDED(supervisor, halo_supervisor_keys), THRUSTERS, .help = "Takes over from a learnt controller in trouble"},
     {FOLDED(pid, halo_pid_keys), ROUTES, .help = "The controller pid"},
     {FOLDED(mpc, halo_mpc_keys), ROUTES, .help = "The controller mpc"},
     {FOLDED(mpc_nominal, HALO_MPC_NOMINAL_KEYS), ROUTES, .fallback = halo_mpc_nominal_defaults,

@@ -20,8 +20,9 @@ static halo_status complete_route(halo_scenario *scenario, const halo_node *tree
         halo_path path;
         HALO_TRY(halo_layers_path(file, &path, message));
         HALO_TRY(halo_route_file_read(path.text, scenario, message));
-    } else if (scenario->route.point_count == 1) {
-        return halo_node_refuse(halo_node_find(tree, "route.points"), message, "has one point; give at least two");
+    } else if (scenario->route.point_count == 1 && scenario->route.points->dwell == 0) {
+        return halo_node_refuse(halo_node_find(tree, "route.points"), message,
+                                "has one point; give at least two, or a dwell to hover there");
     }
     /* A stock time limit suits only the stock route at the stock speed. */
     if (!is_users(halo_node_find(tree, "limits.time")) &&

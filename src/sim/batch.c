@@ -80,6 +80,10 @@ void halo_batch_start(halo_batch *batch, int environment, const halo_episode *ep
                          batch->first_samples[episode->route - batch->routes], &hull);
 }
 
+void halo_batch_drift(halo_batch *batch, int environment, const double drift[3]) {
+    batch->kernel->drift(block_of(batch, environment), environment % batch->kernel->lanes, drift);
+}
+
 void halo_batch_step(halo_batch *batch, int first, int count, const float *commands, int steps,
                      halo_outcome *outcomes) {
     const size_t width = batch->world.observer.thrusters;

@@ -39,6 +39,9 @@ halo_batch *halo_batch_create(const halo_scenario *scenario, int count, const ha
                               halo_arena *memory);
 
 void halo_batch_start(halo_batch *batch, int environment, const halo_episode *episode);
+/* Tells how far the vehicle's reckoned position lies from its true one, m. Its place on the route is then that of the
+ * reckoned position: it turns each corner, and reaches the goal, where it believes them to be. */
+void halo_batch_drift(halo_batch *batch, int environment, const double drift[3]);
 /* Holds commands[environment - first][thruster], clipped to [-1, 1], for `steps` physics steps. */
 void halo_batch_step(halo_batch *batch, int first, int count, const float *commands, int steps, halo_outcome *outcomes);
 /* One step, under commands that are not rounded to float32; their rows are HALO_MAX_THRUSTERS apart. */

@@ -24,6 +24,7 @@ typedef struct {
     /* The episode's route begins at world->samples[first_sample]; `hull` is a float64 halo_hull. */
     void (*start)(const halo_world *world, void *block, int lane, const halo_episode *episode, int32_t first_sample,
                   const void *hull);
+    void (*drift)(void *block, int lane, const double drift[3]);
     void (*step)(const halo_world *world, void *block, const float *commands, int steps, halo_outcome *outcomes);
     void (*step_exact)(const halo_world *world, void *block, const double *commands, halo_outcome *outcomes);
     void (*observe)(const halo_world *world, const void *block, float *rows);

@@ -15,6 +15,7 @@ typedef struct {
     halo_cursor cursor;
     whole first_sample, goal, step_limit, ending;
     real progress, along, clearance;
+    vec3 drift;
     real command[HALO_MAX_THRUSTERS];
     halo_reward_mode mode;
     halo_body body; /* its position is relative to the cursor */
@@ -67,10 +68,13 @@ static void start(const halo_world *world, void *memory, int lane, const halo_ep
     LANE(b->step_limit, lane) = episode->step_limit;
     LANE(b->ending, lane) = HALO_RUNNING;
     LANE(b->clearance, lane) = INFINITY;
+    set_lane3(&b->drift, lane, (double[3]){0});
     body_start(&b->body, lane, world->scenario, &world->frame, &episode->conditions, hull);
     start_motion(world, b, lane, episode);
     start_obstacles(world, b, lane, episode);
 }
+
+static void drift(void *memory, int lane, const double by[3]) { set_lane3(&((block *)memory)->drift, lane, by); }
 
 HALO_INLINE vec3 position_of(const block *b) { return add3(cursor_anchor(&b->cursor), b->body.motion.position); }
 
@@ -133,7 +137,9 @@ HALO_INLINE real step_once(const halo_world *world, block *b, real command_chang
     if (b->body.disturbance)
         disturb(world, b);
     body_advance(&b->body, scenario, &world->frame, b->command, b->along);
-    b->progress = cursor_follow(&b->cursor, world->samples, periods, &b->body.motion.position);
+    vec3 reckoned = add3(b->body.motion.position, b->drift);
+    b->progress = cursor_follow(&b->cursor, world->samples, periods, &reckoned);
+    b->body.motion.position = sub3(reckoned, b->drift);
     b->along += b->progress;
 
     const rotation r = rotation_of(b->body.motion.attitude);
@@ -223,4 +229,4 @@ static void read_block(const halo_world *world, const void *memory, halo_readout
 }
 
 const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {
-    LANES, sizeof(block), sizeof(obstacle_lanes), init, start, step, step_exact, observe_block, read_block};
+    LANES, sizeof(block), sizeof(obstacle_lanes), init, start, drift, step, step_exact, observe_block, read_block};

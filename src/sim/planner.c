@@ -6,7 +6,8 @@
 static const double SPLINE_TOLERANCE = 0.5;
 
 static halo_status refuse_no_length(halo_message *message) {
-    return halo_refuse(message, "the route has no length; give two or more points, at least %g m apart",
+    return halo_refuse(message,
+                       "the route has no length; give two or more points, at least %g m apart, or one with a dwell",
                        HALO_PLAN_DETAIL);
 }
 
@@ -28,9 +29,9 @@ static halo_status check_extent(const halo_waypoint *points, int count, const ch
     return HALO_OK;
 }
 
-static bool moves(const halo_waypoint *points, int count) {
-    for (int i = 1; i < count; i++)
-        if (waypoint_distance(&points[i], points) > 0)
+static bool moves_or_waits(const halo_waypoint *points, int count) {
+    for (int i = 0; i < count; i++)
+        if (waypoint_distance(&points[i], points) > 0 || points[i].dwell > 0)
             return true;
     return false;
 }
@@ -38,7 +39,7 @@ static bool moves(const halo_waypoint *points, int count) {
 static halo_status find_path(const halo_scenario *scenario, const halo_waypoint *points, int count, bool smooth,
                              halo_notes *notes, halo_arena *scratch, halo_path *path, halo_message *message) {
     HALO_TRY(check_extent(points, count, "the route's point", message));
-    if (smooth) {
+    if (smooth && count > 1) {
         points = halo_plan_spline(points, &count, scratch);
         if (!points)
             return halo_out_of_memory(message);
@@ -48,7 +49,7 @@ static halo_status find_path(const halo_scenario *scenario, const halo_waypoint 
     if (!kept)
         return halo_out_of_memory(message);
     count = halo_plan_thin(points, count, kept);
-    if (!moves(kept, count))
+    if (!moves_or_waits(kept, count))
         return refuse_no_length(message);
     path->pieces = HALO_TAKE(scratch, halo_piece, 3 * (size_t)count);
     if (!path->pieces)
@@ -59,7 +60,7 @@ static halo_status find_path(const halo_scenario *scenario, const halo_waypoint 
 
 halo_status halo_plan_through(const halo_scenario *scenario, const halo_waypoint *points, int count, bool smooth,
                               halo_notes *notes, halo_arena *memory, halo_route *route, halo_message *message) {
-    if (count < 2)
+    if (count < 1)
         return refuse_no_length(message);
     *route = (halo_route){.period = HALO_ROUTE_SPACING / scenario->cruise,
                           .origin = {points->north, points->east, points->down}};

@@ -90,6 +90,10 @@ const halo_key halo_sensor_keys[] = {
     {SENSOR(attitude), .help = "Roll, pitch and heading"},
     {SENSOR(velocity), .help = "Surge, sway and heave over ground"},
     {SENSOR(turn_rate), .help = "Roll, pitch and yaw rates"},
+    {HALO_KEY(halo_sensor_suite, dead_reckoning), .fallback = "false",
+     .help = "North and east are integrated from the measured velocity and attitude, as from a DVL, and so drift"},
+    {HALO_KEY_AS(RANGE, halo_sensor_suite, heading_bias_deg), .unit = "degrees", HALO_WITHIN(-180, 180),
+     .fallback = "0", .help = "Added to the measured heading throughout an episode"},
     {0},
 };
 

@@ -27,11 +27,15 @@ typedef struct {
     double dropout_rate, dropout_time[2];
 } halo_sensor_settings;
 
-typedef union {
-    struct {
-        halo_sensor_settings position, depth, attitude, velocity, turn_rate;
+typedef struct {
+    union {
+        struct {
+            halo_sensor_settings position, depth, attitude, velocity, turn_rate;
+        };
+        halo_sensor_settings of[HALO_SENSOR_COUNT];
     };
-    halo_sensor_settings of[HALO_SENSOR_COUNT];
+    bool dead_reckoning;
+    double heading_bias_deg[2];
 } halo_sensor_suite;
 
 typedef enum { HALO_FRAME_BODY, HALO_FRAME_WORLD } halo_load_frame;

@@ -10,6 +10,7 @@
 #include "control/lqr_settings.h"
 #include "control/mpc_settings.h"
 #include "control/pid_settings.h"
+#include "control/supervisor_settings.h"
 #include "halocline/halocline.h"
 #include "model/glide.h"
 #include "model/glider_vehicle.h"
@@ -106,6 +107,7 @@ struct halo_scenario {
     halo_train_settings train;
     halo_adjoint_settings adjoint;
     halo_tune_settings tune;
+    halo_supervisor_settings supervisor;
     halo_pid_settings pid;
     halo_mpc_settings mpc, mpc_nominal;
     halo_lqr_settings lqr;

@@ -1,5 +1,6 @@
 /* The sensors of sim/sensors.h over `real`, with a reverse pass, for training through them. They have the same rates,
- * noise and dropouts, from other random numbers. */
+ * noise and dropouts, from other random numbers. A dead-reckoned position falls silent with the velocity, but neither
+ * drifts nor has a heading bias: no controller could see those. */
 #ifndef HALO_SIM_SENSOR_LANES_H
 #define HALO_SIM_SENSOR_LANES_H
 
@@ -57,8 +58,11 @@ HALO_INLINE mask sensor_is_due(halo_sensor_lanes *sensors, const halo_scenario *
 HALO_INLINE void sensors_sample(halo_sensor_lanes *sensors, const halo_scenario *scenario, whole step,
                                 const halo_motion *motion, mask taken[HALO_SENSOR_COUNT]) {
     const halo_motion_row row = {*motion};
-    for (int i = 0; i < HALO_SENSOR_COUNT; i++) {
+    for (int i = 0; i < HALO_SENSOR_COUNT; i++)
         taken[i] = sensor_is_due(sensors, scenario, i, step);
+    if (scenario->sensors.dead_reckoning)
+        taken[HALO_SENSOR_POSITION] &= taken[HALO_SENSOR_VELOCITY];
+    for (int i = 0; i < HALO_SENSOR_COUNT; i++) {
         sensors->fresh[i] |= taken[i];
         sensors->step[i] = pick_whole(taken[i], step, sensors->step[i]);
         for (int k = sensor_columns[i]; k < sensor_columns[i + 1]; k++)

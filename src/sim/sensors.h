@@ -13,10 +13,16 @@ typedef struct {
     bool locked[6]; /* axes on which there is no noise */
     halo_random random;
     halo_state held;
+    double heading_bias; /* rad */
+    struct {
+        double position[2], velocity[2]; /* north and east */
+        double drift[3];                 /* from the true position, when it was last moved on */
+        int step;
+    } reckoned;
     struct {
         int step;          /* of the sample that is held */
         double ticks;      /* of the sensor's clock by the last sample that was due */
-        bool fresh;        /* not read yet, and so still without its noise */
+        bool fresh, exact; /* it is not read yet; it is still without its errors */
         double dropout[2]; /* the start and end of the present or the next one, s */
         halo_random dropouts;
     } of[HALO_SENSOR_COUNT];

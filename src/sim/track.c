@@ -10,6 +10,7 @@
 
 static bool without_obstacles(const halo_scenario *scenario) { return !halo_scenario_has_obstacles(scenario); }
 static bool without_spheres(const halo_scenario *scenario) { return halo_scenario_spheres(scenario) == 0; }
+static bool without_drift(const halo_scenario *scenario) { return !scenario->sensors.dead_reckoning; }
 
 static const halo_metric metrics[HALO_TRACK_METRICS] = {
     [HALO_METRIC_GOAL] = {"goal_rate", "Reached the goal", NULL, 0, 1, HALO_SHARE, .column = "reached_goal"},
@@ -18,6 +19,7 @@ static const halo_metric metrics[HALO_TRACK_METRICS] = {
     [HALO_METRIC_MAX_ERROR] = {"max_error", "Largest error", "m", 4, .better = -1},
     [HALO_METRIC_HORIZONTAL_ERROR] = {"horizontal_error", "Horizontal error", "m", 4, .better = -1},
     [HALO_METRIC_VERTICAL_ERROR] = {"vertical_error", "Vertical error", "m", 4, .better = -1},
+    [HALO_METRIC_BELIEVED_ERROR] = {"believed_error", "Believed error", "m", 4, .better = -1, .hidden = without_drift},
     [HALO_METRIC_SPEED] = {"mean_speed", "Speed", "m/s", .decimals = 3},
     [HALO_METRIC_PROGRESS] = {"progress", "Progress", "m", .decimals = 1},
     [HALO_METRIC_ENERGY] = {"energy", "Energy", "J", 0, .better = -1},
@@ -52,6 +54,7 @@ typedef struct {
     halo_episode episodes[HALO_MAX_BATCH];
     halo_readout readouts[HALO_MAX_BATCH];
     double travelled[HALO_MAX_BATCH];
+    int decisions[HALO_MAX_BATCH];
     bool detected[HALO_MAX_BATCH];
     belief *beliefs; /* NULL if the sensors are exact */
     halo_batch *batch;
@@ -118,6 +121,8 @@ static void measure(halo_flight *flight, int i, halo_measurement *measurement) {
     const halo_readout *now = &own->readouts[i];
     halo_measure(flight->scenario, &own->episodes[i], now, measurement->time, measurement);
     const vec3 offset = own->beliefs ? believe(flight, &own->beliefs[i], measurement) : splat3(now->offset);
+    flight->scores[i][HALO_METRIC_BELIEVED_ERROR] += norm3(offset);
+    own->decisions[i]++;
     own->detected[i] =
         halo_fault_is_detected(&flight->scenario->fault, own->detected[i], now->failing, horizontal_norm(offset));
     measurement->adapt = own->detected[i];
@@ -159,6 +164,7 @@ static void finish_score(halo_flight *flight, int i) {
     score[HALO_METRIC_RMSE] = sqrt(score[HALO_METRIC_RMSE] / steps);
     score[HALO_METRIC_HORIZONTAL_ERROR] /= steps;
     score[HALO_METRIC_VERTICAL_ERROR] /= steps;
+    score[HALO_METRIC_BELIEVED_ERROR] /= own->decisions[i];
     score[HALO_METRIC_COMMAND_CHANGE] = flight->command_changes[i] / steps;
     score[HALO_METRIC_PROGRESS] = fmin(score[HALO_METRIC_PROGRESS], episode->route->length);
     score[HALO_METRIC_SPEED] = score[HALO_METRIC_PROGRESS] / score[HALO_METRIC_DURATION];
@@ -178,6 +184,8 @@ static void step(halo_flight *flight) {
         score_step(flight->scores[i], &own->readouts[i], flight->scenario->step, &own->travelled[i]);
         if (own->beliefs)
             halo_sensors_sample(&own->beliefs[i].sensors, flight->steps, &own->readouts[i].state);
+        if (own->beliefs && flight->scenario->sensors.dead_reckoning)
+            halo_batch_drift(own->batch, i, own->beliefs[i].sensors.reckoned.drift);
         flight->endings[i] = outcomes[i].ending;
         if (outcomes[i].ending != HALO_RUNNING)
             finish_score(flight, i);

@@ -8,6 +8,7 @@
 #include "learn/policy_file.h"
 #include "learn/reallocation.h"
 #include "sim/classical.h"
+#include "sim/supervision.h"
 #include "sim/task.h"
 #include "study/train.h"
 
@@ -43,9 +44,9 @@ static bool has_failed_before(const halo_fault_settings *trained, const halo_fau
 
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
-    static const char *const irrelevant[] = {"seed",   "episodes",         "precision",    "limits.",
-                                             "train.", "reward.",          "sac.",         "ddpg.",
-                                             "tune.",  "obstacles.planes", "route.length", "adjoint."};
+    static const char *const irrelevant[] = {"seed",         "episodes", "precision",  "limits.", "train.",
+                                             "reward.",      "sac.",     "ddpg.",      "tune.",   "obstacles.planes",
+                                             "route.length", "adjoint.", "supervisor."};
     for (int i = 0; i < HALO_COUNT(irrelevant); i++)
         if (starts_with(key, irrelevant[i]))
             return true;
@@ -130,6 +131,8 @@ static halo_status load_trained(const char *path, halo_controller *controller, h
         return halo_refuse(message, "%s: it holds %s, which does not fit the task %s", path, kind->name,
                            halo_task_names[scenario->task]);
     HALO_TRY(kind->load(file, scenario, &controller->memory, &controller->callbacks, message));
+    if (kind->load != halo_tuned_load)
+        HALO_TRY(halo_supervise(scenario, &controller->memory, &controller->callbacks, message));
     if (file->trained_for->task != scenario->task) {
         controller->group = kind->borrowed;
         halo_note(&controller->notes, "Outside its training: the task is %s here, and was %s.",

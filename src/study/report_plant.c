@@ -47,13 +47,20 @@ static void write_sensors(const halo_sensor_suite *sensors, halo_text *html) {
     for (int i = 0; i < HALO_SENSOR_COUNT && !halo_sensors_are_exact(sensors); i++) {
         const halo_sensor_settings *sensor = &sensors->of[i];
         halo_text_printf(html, "%s%s ", i ? "; " : "", halo_sensor_keys[i].name);
+        const bool reckoned = i == HALO_SENSOR_POSITION && sensors->dead_reckoning;
+        if (reckoned)
+            halo_text_add(html, sensor->noise > 0 ? "by dead reckoning, " : "by dead reckoning");
         if (sensor->noise > 0)
             halo_text_printf(html, "with noise of %.3g %s", sensor->noise, halo_sensor_keys[i].members->unit);
-        else
+        else if (!reckoned)
             halo_text_add(html, "exact");
         if (sensor->rate > 0)
             halo_text_printf(html, " at %g Hz", sensor->rate);
         halo_text_add(html, sensor->dropout_rate > 0 ? ", with dropouts" : "");
+        if (i == HALO_SENSOR_ATTITUDE && (sensors->heading_bias_deg[0] != 0 || sensors->heading_bias_deg[1] != 0)) {
+            halo_text_add(html, " and a heading bias of ");
+            write_range(html, sensors->heading_bias_deg, " degrees");
+        }
     }
     halo_text_add(html, halo_sensors_are_exact(sensors) ? "Exact</dd>\n" : "</dd>\n");
 }
@@ -91,8 +98,6 @@ void halo_report_plant(const halo_scenario *scenario, halo_text *html) {
                          fmax(scenario->current.gust, scenario->current.vertical_gust));
     if (scenario->current.swing > 0)
         halo_text_printf(html, ", swinging by %g m/s every %g s", scenario->current.swing, scenario->current.period);
-    if (scenario->current.gust > 0)
-        halo_text_printf(html, ", with gusts of %g m/s", scenario->current.gust);
     if (scenario->disturbance_count > 0)
         halo_text_printf(html, "; %d disturbing load%s", scenario->disturbance_count,
                          scenario->disturbance_count == 1 ? "" : "s");

@@ -43,7 +43,8 @@ void halo_json_put_entry(json_t *object, const halo_entry *entry, halo_text *jso
         if (halo_metric_is_averaged(metric))
             put_metric(intervals, metric, halo_json_interval(estimate), json);
     }
-    halo_json_put(object, "fallback_share", halo_json_number(0), json); /* no controller has a fallback */
+    if (!json_object_get(object, "fallback_share")) /* a controller without a supervisor */
+        halo_json_put(object, "fallback_share", halo_json_number(0), json);
     for (halo_ending ending = HALO_END_GOAL; ending < HALO_END_NOT_FINITE; ending++)
         if (entry->evaluation.task->endings >> ending & 1)
             halo_json_put(endings, halo_ending_name(ending), json_integer(halo_ending_count(entry, ending)), json);

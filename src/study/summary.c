@@ -1,6 +1,7 @@
 #include "study/summary.h"
 
 #include "sim/track.h"
+#include "study/handovers.h"
 #include "study/metrics.h"
 
 #include <math.h>
@@ -65,7 +66,7 @@ static void tabulate_signals(const halo_entry *const *entries, int count, halo_t
             int row = first_row;
             while (row < table->rows && strcmp(table->cells[row][0].value, label.text) != 0)
                 row++;
-            if (row == HALO_TABLE_ROWS)
+            if (row == HALO_TABLE_ROWS || halo_handovers_hide(entries[i], evaluation->metrics[metric].key))
                 continue;
             table->rows += row == table->rows;
             halo_cell_set_text(&table->cells[row][0], label.text);

@@ -16,6 +16,7 @@ typedef struct {
 static halo_status evaluate_trial(halo_run *run, const trial *t, double done, halo_message *message) {
     halo_scenario scenario;
     halo_stage_scenario(run->scenario, t->stage, &scenario);
+    scenario.supervisor.enabled &= run->results->entry_count == 0; /* an earlier stage is judged unaided */
     halo_path path;
     HALO_TRY(halo_path_join(run->options.out, t->file ? t->file : "", &path, message));
     halo_controller *controller;

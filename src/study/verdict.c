@@ -1,5 +1,6 @@
 #include "study/verdict.h"
 
+#include "study/handovers.h"
 #include "study/metrics.h"
 #include "study/presentation.h"
 
@@ -91,5 +92,6 @@ void halo_verdict_reach(const halo_results *results, const halo_scenario *scenar
     if (results->compared)
         name_winner(results, verdict);
     halo_presentation_of(scenario)->judge(results, scenario, verdict);
+    halo_verdict_on_handovers(results, scenario, verdict);
     halo_verdict_on_faults(results, scenario, verdict);
 }

@@ -197,7 +197,7 @@ TEST(any_route_is_flyable_and_passes_its_points) {
 
 TEST(routes_past_the_limits_are_refused) {
     assert_contains(REFUSAL(POINT(1, 2, 3)), "no length");
-    assert_contains(REFUSAL(POINT(1, 2, 3), POINT(1, 2, 3.001, .dwell = 5)), "no length");
+    assert_contains(REFUSAL(POINT(1, 2, 3), POINT(1, 2, 3.001)), "no length");
     assert_contains(REFUSAL(POINT(0, 0, 0), POINT(0, 33000, 0)), "33 km from the start");
     assert_contains(REFUSAL(POINT(0, 0, 0), POINT(1e300, 1e300, 0)), "within 32 km");
     assert_contains(REFUSAL(POINT(0, 0, 0), POINT(1, 0, 0, .dwell = 1e300)), "the limit is 20000000");
