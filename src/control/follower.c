@@ -8,7 +8,8 @@ enum { DETOUR_SAMPLES = 64, ADRIFT_SAMPLES = 24 };
 
 typedef struct {
     bool started;
-    double time; /* the target's, on the route */
+    double time;                                                  /* the target's, on the route */
+    int silence[HALO_SENSOR_COUNT], least_gap[HALO_SENSOR_COUNT]; /* decisions since a sample, and between two */
     halo_follower_memory memory;
 } follower_state;
 
@@ -35,14 +36,35 @@ static halo_way guide(const halo_follower *follower, const halo_measurement *mea
     return way;
 }
 
+/* Whether a sensor has missed a sample. Call it at each decision. */
+static bool is_late(halo_sensor sensor, const halo_measurement *measurement, follower_state *state) {
+    int *silence = &state->silence[sensor], *gap = &state->least_gap[sensor];
+    *silence += state->started;
+    if (!measurement->fresh[sensor])
+        return *gap > 0 && *silence > *gap + 1;
+    if (*gap == 0 || *silence < *gap)
+        *gap = *silence;
+    *silence = 0;
+    return false;
+}
+
 static void observe(const halo_follower *follower, const halo_measurement *measurement, follower_state *state,
                     float *row) {
     const halo_follower_tuning *tuning = &follower->tuning;
     const halo_way way = guide(follower, measurement, state);
-    const halo_motion measured = halo_measured_motion(measurement);
+    halo_motion measured = halo_measured_motion(measurement);
     const bool *fresh = measurement->fresh;
-    const vec3 fix =
+    vec3 fix =
         state->started ? fix_gains(tuning, fresh[HALO_SENSOR_POSITION], fresh[HALO_SENSOR_DEPTH]) : (vec3){1, 1, 1};
+    const bool no_position = is_late(HALO_SENSOR_POSITION, measurement, state);
+    if (is_late(HALO_SENSOR_VELOCITY, measurement, state) && no_position) {
+        /* As when a DVL loses its lock. Errors that no longer answer to the thrusters would be chased ever harder, so
+         * the vehicle is taken to be on its target. */
+        const rotation r = rotation_of(measured.attitude);
+        measured.nu.linear = to_body(&r, target_of(tuning, &way).velocity);
+        measured.position = (vec3){way.position[0].x, way.position[0].y, measured.position.z};
+        fix.x = fix.y = 1;
+    }
     double inputs[HALO_FOLLOWER_MAX_INPUTS] = {0};
     follower_observe(tuning, &way, &measured, fix, &state->memory, inputs);
     store_rows(inputs, halo_follower_inputs(tuning), row, 0);
