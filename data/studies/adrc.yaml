@@ -9,7 +9,7 @@ train:
   - {name: ddpg-helix, scenario: adrc-helix, method: ddpg-ladrc}
   - {name: ddpg-survey, scenario: adrc-survey, method: ddpg-ladrc}
   - {name: ddpg-noisy, scenario: adrc-noisy, method: ddpg-ladrc}
-  - {name: tuned, scenario: adrc-noisy, method: tune, controller: ladrc, set: {tune.episodes: 4}}
+  - {name: tuned, scenario: adrc-noisy, method: tune, controller: ladrc}
 tables:
   - title: Steady RMS error on the helix
     text: >-
@@ -79,7 +79,7 @@ tables:
   - title: With noise, limits, lag and gusts
     text: >-
       Not in the paper. A fast observer now turns noise into thrust, so the bandwidth is a real choice. The row "tuned"
-      has the controller and observer bandwidths that `tune` finds.
+      has the controller and observer bandwidths that the method tune finds.
     scenario: adrc-noisy
     heading: Controller
     rows:
@@ -89,7 +89,7 @@ tables:
       - {label: "ladrc, 20 rad/s", controller: ladrc, set: {ladrc.observer_bandwidth: 20}}
     columns:
       - {label: Cost, metric: cost}
-      - {label: Cut from tuned (%), metric: cost, show: cut, against: tuned}
+      - {label: Cut from tuned, metric: cost, show: cut, against: tuned}
       - {label: "p, paired", metric: cost, show: paired, against: tuned}
       - {label: Effort, metric: effort}
       - *peak
@@ -126,10 +126,12 @@ figures:
   - title: Total disturbance in y with noise, under ddpg-ladrc
     scenario: adrc-noisy
     controller: ddpg-noisy
+    window: [20, 55]
     y_label: Force (N)
     lines:
-      - {label: truth, y: total_disturbance_y}
       - {label: estimate, y: estimate_y}
+      - {label: truth, y: total_disturbance_y}
+      - {label: gusts and position's load, y: external_y, dashed: true}
   - title: Observer bandwidths with noise; gusts blow from 30 to 45 s and from 75 to 90 s
     scenario: adrc-noisy
     controller: ddpg-noisy

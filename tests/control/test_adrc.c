@@ -52,7 +52,8 @@ TEST(the_observer_has_three_poles_at_its_bandwidth) {
 
 TEST(a_constant_load_is_estimated_and_rejected_exactly) {
     const char *const load = "disturbances=[{frame: world, x: 40, y: -25, z: 10, yaw: 3}]";
-    const char *const sensors[] = {NULL, "sensors.position.rate=10", "sensors.position.dropout=0.5"};
+    const char *const sensors[] = {NULL, "sensors.position.rate=10",
+                                   "sensors.position={dropout_rate: 1, dropout_time: 0.2}"};
     for (int s = 0; s < HALO_COUNT(sensors); s++) {
         const scores held = fly("ladrc", SCENARIO(HOLD, load, "episodes=1", sensors[s]));
         for (int k = 0; k < HALO_ADRC_AXES; k++)
@@ -116,6 +117,26 @@ TEST(ladrc_flies_each_vehicle_round_corners_and_stops_in_a_current) {
     }
 }
 
+TEST(a_pose_that_is_not_finite_stops_the_thrusters_for_one_decision) {
+    const char *const names[] = {"pid", "ladrc", "neso-dsmc"};
+    halo_scenario *scenario = SCENARIO("adrc-noisy");
+    for (int c = 0; c < HALO_COUNT(names); c++) {
+        halo_controller_callbacks controller;
+        assert_ok(halo_classical_for(names[c], scenario)->build(scenario, &scenario->memory, &controller, &message));
+        void *own = halo_arena_take(&scenario->memory, 1, controller.state_size);
+        for (int call = 0; call < 3; call++) {
+            const halo_measurement measurement = {.position = {call == 1 ? NAN : 0},
+                                                  .attitude = {1},
+                                                  .fresh = {true, true, true},
+                                                  .setpoint.pose = {0.1}};
+            double commands[1][HALO_MAX_THRUSTERS] = {{1}};
+            controller.act(controller.context, 1, &own, &measurement, commands, NULL);
+            assert_between(commands[0][0], call == 1 ? 0 : 0.01, call == 1 ? 0 : 1);
+        }
+    }
+    halo_scenario_free(scenario);
+}
+
 TEST(actions_span_the_range_of_bandwidths_geometrically) {
     const halo_ddpg_ladrc controller = {.settings.observer_bandwidth = {0.5, 8}, .steps_per_action = 50};
     halo_ddpg_ladrc_state own = {0};
@@ -133,6 +154,7 @@ int main(void) {
         cmocka_unit_test(feed_forward_removes_the_error_of_following_a_sine),
         cmocka_unit_test(rms_errors_are_within_five_percent_of_the_reference_figures),
         cmocka_unit_test(ladrc_flies_each_vehicle_round_corners_and_stops_in_a_current),
+        cmocka_unit_test(a_pose_that_is_not_finite_stops_the_thrusters_for_one_decision),
         cmocka_unit_test(actions_span_the_range_of_bandwidths_geometrically),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,8 +6,11 @@
 #include "sim/classical.h"
 #include "sim/classical_keys.h"
 #include "sim/evaluate.h"
+#include "sim/track.h"
 
 #include <stdio.h>
+
+enum { FIRST_ROWS = 3 }; /* of sim/classical.c: pid, mpc and mpc-nominal */
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -28,42 +31,49 @@ static halo_scenario *load(const char *name, int vehicle, const char *const *set
     return scenario;
 }
 
+typedef struct {
+    halo_ending ending;
+    double at[HALO_TRACK_METRICS];
+} episode_score;
+
 /* Frees the scenario. */
-static halo_episode_score fly(const char *controller, halo_scenario *scenario) {
+static episode_score fly(const char *controller, halo_scenario *scenario) {
     halo_controller_callbacks callbacks;
     halo_evaluation evaluation = {0};
     halo_message message;
     assert_int_equal(halo_classical_named(controller)->build(scenario, &scenario->memory, &callbacks, &message),
                      HALO_OK);
     assert_int_equal(halo_evaluate(scenario, &callbacks, HALO_STREAM_TUNING, NULL, &evaluation, &message), HALO_OK);
-    const halo_episode_score score = evaluation.scores[0];
+    episode_score score = {.ending = evaluation.endings[0]};
+    memcpy(score.at, halo_score(&evaluation, 0), sizeof score.at);
     halo_arena_free(&evaluation.memory);
     halo_scenario_free(scenario);
     return score;
 }
 
-static halo_episode_score arrive(const char *controller, halo_scenario *scenario) {
-    const halo_episode_score score = fly(controller, scenario);
+static episode_score arrive(const char *controller, halo_scenario *scenario) {
+    const episode_score score = fly(controller, scenario);
     if (score.ending != HALO_END_GOAL)
-        fail_msg("%s ended as %d after %.1f m and %.1f s", controller, score.ending, score.progress, score.duration);
+        fail_msg("%s ended as %d after %.1f m and %.1f s", controller, score.ending, score.at[HALO_METRIC_PROGRESS],
+                 score.at[HALO_METRIC_DURATION]);
     return score;
 }
 
 TEST(each_vehicle_flies_a_survey_in_a_current) {
     const char *const *settings = SETTINGS(SURVEY, "mpc.steps_per_decision=6", "mpc_nominal.steps_per_decision=6");
     for (int vehicle = 0; vehicle < VEHICLES; vehicle++) {
-        assert_below(arrive("pid", load("track", vehicle, settings)).mean_error, 0.02);
-        assert_below(arrive("mpc", load("track", vehicle, settings)).mean_error, 0.005);
-        assert_below(arrive("mpc-nominal", load("track", vehicle, settings)).mean_error, 0.4);
+        assert_below(arrive("pid", load("track", vehicle, settings)).at[HALO_METRIC_MEAN_ERROR], 0.02);
+        assert_below(arrive("mpc", load("track", vehicle, settings)).at[HALO_METRIC_MEAN_ERROR], 0.005);
+        assert_below(arrive("mpc-nominal", load("track", vehicle, settings)).at[HALO_METRIC_MEAN_ERROR], 0.4);
     }
 }
 
 TEST(the_nominal_mpc_is_close_in_still_water_and_soft_in_a_current) {
-    const halo_episode_score calm = arrive("mpc-nominal", load("track-calm", MARINEGYM, SETTINGS("route.length=14")));
-    assert_below(calm.mean_error, 0.03);
-    assert_near(calm.mean_speed, 0.85, 0.04);
+    const episode_score calm = arrive("mpc-nominal", load("track-calm", MARINEGYM, SETTINGS("route.length=14")));
+    assert_below(calm.at[HALO_METRIC_MEAN_ERROR], 0.03);
+    assert_near(calm.at[HALO_METRIC_SPEED], 0.85, 0.04);
     const char *const *abeam = SETTINGS(STRAIGHT, "current.bearing_deg=90", "current.speed=0.3");
-    assert_between(arrive("mpc-nominal", load("track", MARINEGYM, abeam)).mean_error, 0.2, 0.7);
+    assert_between(arrive("mpc-nominal", load("track", MARINEGYM, abeam)).at[HALO_METRIC_MEAN_ERROR], 0.2, 0.7);
 }
 
 /* The thrusters give 29.7 N ahead, which drag equals at 1.17 m/s through the water: 0.77 m/s over ground. */
@@ -71,10 +81,10 @@ TEST(a_head_current_that_saturates_the_thrusters_costs_speed_and_not_the_route) 
     const char *const *settings = SETTINGS("route.points=[[0, 0, 5], [25, 0, 5]]", "current.bearing_deg=170",
                                            "current.speed=0.4", "current.dip_deg=0");
     for (int i = 0; i < 2; i++) {
-        const halo_episode_score score = arrive(i ? "mpc" : "pid", load("track", MARINEGYM, settings));
-        assert_below(score.mean_error, 0.005);
-        assert_between(score.mean_speed, 0.66, 0.85);
-        assert_below(score.command_change, 0.01);
+        const episode_score score = arrive(i ? "mpc" : "pid", load("track", MARINEGYM, settings));
+        assert_below(score.at[HALO_METRIC_MEAN_ERROR], 0.005);
+        assert_between(score.at[HALO_METRIC_SPEED], 0.66, 0.85);
+        assert_below(score.at[HALO_METRIC_COMMAND_CHANGE], 0.01);
     }
 }
 
@@ -102,15 +112,16 @@ static void leave_three_thrusters(halo_vehicle *vehicle) {
 }
 
 TEST(the_defaults_suit_other_kinds_of_vehicle) {
+    const char *const names[] = {"pid", "mpc", "mpc-nominal", "ladrc"};
     void (*const changes[])(halo_vehicle *) = {lock_tilt, slow_the_thrusters, double_the_thrusters,
                                                leave_three_thrusters};
     for (int i = 0; i < HALO_COUNT(changes); i++) {
-        for (int c = 0; halo_classical_at(c); c++) {
+        for (int c = 0; c < HALO_COUNT(names); c++) {
             halo_scenario *scenario = load("track-calm", LOPSIDED, SETTINGS("route.length=7", "route.leg=3"));
             halo_message message;
             changes[i](&scenario->vehicle);
             assert_int_equal(halo_scenario_prepare(scenario, &message), HALO_OK);
-            assert_below(arrive(halo_classical_at(c)->name, scenario).mean_error,
+            assert_below(arrive(names[c], scenario).at[HALO_METRIC_MEAN_ERROR],
                          changes[i] == leave_three_thrusters ? 0.1 : 0.03);
         }
     }
@@ -128,7 +139,7 @@ TEST(the_mpc_keeps_its_clearance_where_the_pid_collides) {
     for (int i = 0; i < HALO_COUNT(spheres); i++) {
         const char *const *settings = SETTINGS(STRAIGHT, spheres[i], "mpc.clearance=0.1",
                                                "obstacles.planes=[{point: [0, 0, 5.6], normal: [0, 0, -1]}]");
-        assert_between(arrive("mpc", load("track", MARINEGYM, settings)).least_clearance, 0.07, 0.13);
+        assert_between(arrive("mpc", load("track", MARINEGYM, settings)).at[HALO_METRIC_CLEARANCE], 0.07, 0.13);
         assert_int_equal(fly("pid", load("track", MARINEGYM, settings)).ending, HALO_END_COLLISION);
     }
 }
@@ -136,7 +147,7 @@ TEST(the_mpc_keeps_its_clearance_where_the_pid_collides) {
 TEST(the_mpc_stays_above_a_seabed_that_the_route_dips_into) {
     const char *const *settings = SETTINGS("route.points=[[0, 0, 5], [3, 0, 6], [6, 0, 5]]",
                                            "obstacles.planes=[{point: [0, 0, 5.8], normal: [0, 0, -1]}]");
-    assert_between(arrive("mpc", load("track", MARINEGYM, settings)).least_clearance, 0.03, 0.07);
+    assert_between(arrive("mpc", load("track", MARINEGYM, settings)).at[HALO_METRIC_CLEARANCE], 0.03, 0.07);
 }
 
 TEST(the_mpc_passes_a_sphere_on_a_corner_and_on_a_vertical_leg) {
@@ -144,19 +155,20 @@ TEST(the_mpc_passes_a_sphere_on_a_corner_and_on_a_vertical_leg) {
                                   "route.points=[[3, 0, 2], [3, 0, 8]]"};
     for (int i = 0; i < HALO_COUNT(routes); i++) {
         const char *const *settings = SETTINGS(routes[i], "obstacles.spheres=[{center: [3, 0, 5], radius: 0.4}]");
-        assert_above(arrive("mpc", load("track", MARINEGYM, settings)).least_clearance, 0.03);
+        assert_above(arrive("mpc", load("track", MARINEGYM, settings)).at[HALO_METRIC_CLEARANCE], 0.03);
     }
 }
 
 static double energy_with(const halo_classical *controller, const char *setting) {
     const char *const sphere = "obstacles.spheres=[{center: [1.5, 0.7, 5.1], radius: 0.4}]";
     const char *const route = "route.points=[[0, 0, 5], [2, 0, 5], [4, 1, 6]]";
-    return fly(controller->name, load("track", MARINEGYM, SETTINGS(route, sphere, "limits.time=1.5", setting))).energy;
+    return fly(controller->name, load("track", MARINEGYM, SETTINGS(route, sphere, "limits.time=1.5", setting)))
+        .at[HALO_METRIC_ENERGY];
 }
 
 TEST(every_key_changes_the_flight) {
     const halo_key *const tables[] = {halo_pid_keys, halo_mpc_keys, HALO_MPC_NOMINAL_KEYS};
-    for (int c = 0; halo_classical_at(c); c++) {
+    for (int c = 0; c < FIRST_ROWS; c++) {
         const halo_classical *controller = halo_classical_at(c);
         const double usual = energy_with(controller, NULL);
         for (const halo_key *key = tables[c]; key->name; key++) {
@@ -179,7 +191,7 @@ static halo_measurement under_way(const halo_scenario *scenario) {
 }
 
 TEST(a_measurement_that_is_not_finite_stops_the_thrusters_for_one_decision) {
-    for (int c = 0; halo_classical_at(c); c++) {
+    for (int c = 0; c < FIRST_ROWS; c++) {
         halo_scenario *scenario = load("track", HEAVY, SETTINGS(STRAIGHT));
         halo_controller_callbacks controller;
         halo_message message;
