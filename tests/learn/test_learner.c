@@ -25,7 +25,7 @@ static void set_up(fixture *f, halo_algorithm algorithm, int units, int rows) {
                     .target_rate = 0.25,
                     .initial_temperature = 0.3,
                     .target_entropy = -1},
-                   .replay = {halo_frame_layout_of(OBSERVATIONS, ACTIONS), FRAMES, FRAMES}};
+                   .replay = {halo_frame_layout_of(OBSERVATIONS, ACTIONS), FRAMES, FRAMES, NULL}};
     halo_random random = halo_random_seed(1);
     halo_learner *l = &f->learner;
     assert_true(halo_learner_init(l, algorithm, &f->settings, OBSERVATIONS, ACTIONS, random));

@@ -36,7 +36,8 @@ def test_a_sluggish_pid_gets_far_better_on_unseen_episodes_and_no_slower(run):
     assert tuned["mean_speed"] > 0.99 * untuned["mean_speed"]
     with open(run / "progress.csv") as file:
         costs = [float(row["tune/best_cost"]) for row in csv.DictReader(file)]
-    assert len(costs) == 12 and costs == sorted(costs, reverse=True) and costs[0] <= 1
+    assert len(costs) == 12
+    assert [1, *costs] == sorted([1, *costs], reverse=True)
     assert "best so far" in (run / "report.html").read_text()
 
 
