@@ -166,8 +166,12 @@ static halo_status run_generation(const search *s, halo_message *message) {
 static halo_status run(const search *s, const halo_scenario *scenario, const halo_controller_file *checkpoint,
                        halo_message *message) {
     halo_tuning *t = s->tuning;
-    HALO_TRY(set_up(s, scenario, message));
-    HALO_TRY(checkpoint ? restore(t, checkpoint, message) : save_checkpoint(s, message));
+    const halo_status status = set_up(s, scenario, message);
+    if (!checkpoint && (status == HALO_OK || status == HALO_INTERRUPTED))
+        HALO_TRY(save_checkpoint(s, message));
+    HALO_TRY(status);
+    if (checkpoint && s->curve->count > 0) /* before its first generation, a search holds nothing */
+        HALO_TRY(restore(t, checkpoint, message));
     while (t->cma.state.generation < scenario->tune.generations)
         HALO_TRY(run_generation(s, message));
     halo_contents contents = {0};
