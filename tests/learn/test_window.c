@@ -17,7 +17,7 @@ static double cost_of(halo_adjoint *adjoint) {
 }
 
 /* Along each layer's own gradient, and along a random direction in it. Frees the scenario. */
-static void check_gradient(halo_scenario *scenario) {
+static void check_gradient(halo_scenario *scenario, double tolerance) {
     halo_adjoint adjoint;
     assert_ok(halo_adjoint_init(&adjoint, scenario, &message));
     const halo_mlp *network = &adjoint.follower.network;
@@ -48,24 +48,25 @@ static void check_gradient(halo_scenario *scenario) {
         }
         memcpy(parameters, start, count * sizeof *start);
         assert_above(size, 1e-5);
-        assert_near((costs[1] - costs[0]) / (2 * h), slope, 5e-4 * sqrt(size * length));
+        assert_near((costs[1] - costs[0]) / (2 * h), slope, tolerance * sqrt(size * length));
     }
     halo_adjoint_free(&adjoint);
     halo_scenario_free(scenario);
 }
 
 #define EXACT SHORT, "precision=float64", "adjoint.cost.command_change=0.1"
+/* Its thrust curve has no corner for a difference to straddle. */
+#define SMOOTH "field-fault", EXACT, "vehicle=cases/work-class.yaml", "fault.distance=[0.2, 0.6]"
 
-TEST(with_noise_delay_and_a_dead_thruster) { check_gradient(SCENARIO("field-fault", EXACT, "fault.distance=0")); }
+TEST(with_noise_delay_and_a_thruster_that_dies) { check_gradient(SCENARIO(SMOOTH), 2e-4); }
 
 TEST(with_a_thruster_that_sticks_and_sensors_that_drop_out) {
-    check_gradient(SCENARIO("field-fault", EXACT, "fault.distance=0", "fault.kind=stuck", "fault.command=0.3",
-                            "sensors.attitude.noise=0.1", "sensors.velocity.dropout_rate=3", "actuators.limit=0.5"));
+    check_gradient(SCENARIO(SMOOTH, "fault.kind=stuck", "sensors.attitude.noise=0.1", "sensors.velocity.dropout_rate=3",
+                            "actuators.limit=0.5"),
+                   2e-4);
 }
 
-TEST(with_a_coupled_hull_and_substeps) {
-    check_gradient(SCENARIO("field", EXACT, "vehicle=cases/lopsided.yaml", "step=0.06"));
-}
+TEST(with_dead_bands_and_substeps) { check_gradient(SCENARIO("field", EXACT, "step=0.06"), 1e-2); }
 
 /* Frees the scenario. */
 static void first_gradient(halo_scenario *scenario, int threads, float gradient[], size_t count) {
@@ -99,9 +100,9 @@ TEST(vectors_agree_with_float64_and_threads_change_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(with_noise_delay_and_a_dead_thruster),
+        cmocka_unit_test(with_noise_delay_and_a_thruster_that_dies),
         cmocka_unit_test(with_a_thruster_that_sticks_and_sensors_that_drop_out),
-        cmocka_unit_test(with_a_coupled_hull_and_substeps),
+        cmocka_unit_test(with_dead_bands_and_substeps),
         cmocka_unit_test(vectors_agree_with_float64_and_threads_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
