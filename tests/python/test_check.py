@@ -17,7 +17,9 @@ def test_top_speeds_balance_thrust_against_drag(halocline):
     weight = 0.1 * 9.81
     assert found["net_buoyancy"] == pytest.approx(-weight)
     assert found["controls"] == ["surge", "sway", "heave", "roll", "pitch", "yaw"]
-    assert found["speed_ahead"] == pytest.approx(terminal_speed(2 * DIAGONAL * (FORWARD + REVERSE), 13.7, 141), abs=1e-3)
+    assert found["speed_ahead"] == pytest.approx(
+        terminal_speed(2 * DIAGONAL * (FORWARD + REVERSE), 13.7, 141), abs=1e-3
+    )
     assert found["speed_down"] == pytest.approx(terminal_speed(4 * FORWARD + weight, 33, 190), abs=1e-3)
     assert found["speed_up"] == pytest.approx(terminal_speed(4 * REVERSE - weight, 33, 190), abs=1e-3)
     assert 0.5 < found["current"] <= found["speed_sideways"]

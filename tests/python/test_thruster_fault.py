@@ -65,7 +65,9 @@ def test_the_report_names_the_thruster_and_its_efficiency(halocline):
     assert "thruster 3 at 40% efficiency" in (halocline.folder / "run/report.html").read_text()
 
 
-@pytest.mark.parametrize(("name", "horizontal"), [("lopsided", "1234"), ("six-thruster", "1234"), ("work-class", "5678")])
+@pytest.mark.parametrize(
+    ("name", "horizontal"), [("lopsided", "1234"), ("six-thruster", "1234"), ("work-class", "5678")]
+)
 def test_other_vehicles_are_diagnosed_and_follow_routes(halocline, name, horizontal):
     vehicle = CASES / f"{name}.yaml"
     _, episodes = simulate(halocline, "thruster-fault", "lqr-estimate", "fault.efficiency=0.3", vehicle=vehicle)
@@ -91,7 +93,9 @@ def test_a_vehicle_that_cannot_be_stabilised_is_told_so(halocline, tmp_path):
     hull = (CASES / "six-thruster.yaml").read_text()
     twin_screw = hull.replace("[-1, 1, 0]", "[1, 0, 0]").replace("[-1, -1, 0]", "[1, 0, 0]").splitlines()
     twin_screw = "\n".join(line for line in twin_screw if "[-0.14," not in line and "0.11, -0.08" not in line)
-    (tmp_path / "twin.yaml").write_text(twin_screw + "\n  - {position: [0, 0, 0], direction: [0, 0, 1], forward: 9, reverse: 9}\n")
+    (tmp_path / "twin.yaml").write_text(
+        twin_screw + "\n  - {position: [0, 0, 0], direction: [0, 0, 1], forward: 9, reverse: 9}\n"
+    )
     refusal = halocline.refusal("simulate", "thruster-fault", "--controller", "lqr", "--vehicle", "twin.yaml")
     assert "cannot be stabilised" in refusal
     assert "sway" in refusal
