@@ -13,6 +13,7 @@ typedef struct {
     const halo_scenario *scenario;
     const halo_controller_callbacks *controller;
     halo_random random;
+    int skipped; /* episodes of the stream before the evaluation's first */
     halo_meter *meter;
     halo_evaluation *evaluation;
     int episodes_done;
@@ -56,7 +57,7 @@ static halo_status begin_trace(halo_evaluation *evaluation, loop *l, halo_messag
 static halo_status begin(job *work, loop *l, int first, int count, halo_message *message) {
     const halo_controller_callbacks *controller = work->controller;
     halo_arena *memory = &l->flight.memory;
-    HALO_TRY(halo_flight_begin(&l->flight, work->scenario, work->random, first, count, message));
+    HALO_TRY(halo_flight_begin(&l->flight, work->scenario, work->random, work->skipped + first, count, message));
     l->scratch = halo_arena_take(memory, 1, controller->scratch_size);
     for (int i = 0; i < count; i++)
         l->states[i] = halo_arena_take(memory, 1, controller->state_size);
@@ -104,10 +105,11 @@ static halo_status record(job *work, const loop *l, int i, halo_message *message
                          "episode %d went non-finite at %.3f s under %s; check its commands%s, or try a shorter step",
                          flight->first + i + 1, halo_flight_time(flight), work->controller->name,
                          work->scenario->disturbance_count > 0 ? " and the disturbances' expressions" : "");
-    evaluation->endings[flight->first + i] = flight->endings[i];
+    const int episode = flight->first - work->skipped + i;
+    evaluation->endings[episode] = flight->endings[i];
 #pragma omp atomic
     work->evaluation->decisions += l->decisions;
-    double *score = halo_score(evaluation, flight->first + i);
+    double *score = halo_score(evaluation, episode);
     memcpy(score, flight->scores[i], flight->task->metric_count * sizeof *score);
     score += flight->task->metric_count;
     for (int s = 0; s < evaluation->signal_count; s++) {
@@ -180,13 +182,15 @@ static void fly_block(job *work, int first, int count) {
     }
 }
 
-halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
-                          halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
+static halo_status evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
+                            halo_stream stream, int skipped, halo_meter *meter, halo_evaluation *evaluation,
+                            halo_message *message) {
     HALO_TRY(halo_evaluation_init(evaluation, scenario, controller, message));
     const int episodes = scenario->episodes, lanes = evaluation->task->lanes ? evaluation->task->lanes(scenario) : 1;
     job work = {.scenario = scenario,
                 .controller = controller,
                 .random = halo_stream_random(scenario, stream),
+                .skipped = skipped,
                 .meter = meter,
                 .evaluation = evaluation,
                 .failed_block = episodes,
@@ -201,4 +205,16 @@ halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_c
         return HALO_INTERRUPTED;
     }
     return work.status;
+}
+
+halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
+                          halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
+    return evaluate(scenario, controller, stream, 0, meter, evaluation, message);
+}
+
+halo_status halo_evaluate_episode(const halo_scenario *scenario, const halo_controller_callbacks *controller,
+                                  int episode, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
+    halo_scenario single = *scenario;
+    single.episodes = 1;
+    return evaluate(&single, controller, HALO_STREAM_EVALUATION, episode, meter, evaluation, message);
 }

@@ -1,5 +1,7 @@
 #include "sim/planner_pace.h"
 
+#include "sim/planner_parts.h"
+
 /* The least over both senses of every axis that the vehicle can move along, m/s^2. */
 static double weakest_acceleration(const halo_envelope *envelope) {
     double weakest = INFINITY;
@@ -22,6 +24,16 @@ void halo_pace_init(halo_pace *pace, const halo_scenario *scenario) {
 
 double halo_pace_top(const halo_pace *pace, vec3 direction) {
     return fmin(halo_envelope_speed(&pace->lightest, direction), halo_envelope_speed(&pace->heaviest, direction));
+}
+
+double halo_pace_weakest(const halo_pace *pace, bool moving) {
+    double weakest = INFINITY;
+    for (int i = 0; i < 16; i++) {
+        const double top = halo_pace_top(pace, direction_of(i * HALO_PI / 8, 0));
+        if (top > 0 || !moving)
+            weakest = fmin(weakest, top);
+    }
+    return weakest;
 }
 
 double halo_pace_rearing(const halo_pace *pace, vec3 direction) {

@@ -16,6 +16,9 @@ void halo_pace_init(halo_pace *pace, const halo_scenario *scenario);
 
 /* m/s through the water at full thrust, along a unit vector in body axes. */
 double halo_pace_top(const halo_pace *pace, vec3 direction);
+/* The least top speed over level directions, m/s. The route sets the heading, so the current may come from any.
+ * With `moving`, directions in which the vehicle cannot move at all are left out. */
+double halo_pace_weakest(const halo_pace *pace, bool moving);
 /* m/s through the water at which a hull that cannot control its tilt rears up, likewise. */
 double halo_pace_rearing(const halo_pace *pace, vec3 direction);
 /* m/s over ground to plan for, likewise. */

@@ -6,21 +6,9 @@
 
 static const vec3 AHEAD = {1, 0, 0};
 
-/* The least top speed over level directions, m/s. The route sets the heading, so the current may come from any.
- * With `moving`, directions in which the vehicle cannot move at all are left out. */
-static double weakest_level_speed(const halo_pace *pace, bool moving) {
-    double weakest = INFINITY;
-    for (int i = 0; i < 16; i++) {
-        const double top = halo_pace_top(pace, direction_of(i * HALO_PI / 8, 0));
-        if (top > 0 || !moving)
-            weakest = fmin(weakest, top);
-    }
-    return weakest;
-}
-
 static void scale_current(halo_scenario *scenario, halo_pace *pace) {
     halo_current_settings *current = &scenario->current;
-    const double most = current->most_share * weakest_level_speed(pace, true);
+    const double most = current->most_share * halo_pace_weakest(pace, true);
     if (current->most_share == 0 || pace->current <= 1.001 * most) /* so a saved scenario is not scaled twice */
         return;
     double *speeds[] = {current->speed, current->speed + 1, &current->swing, &current->gust, &current->vertical_gust};
@@ -33,7 +21,7 @@ static void scale_current(halo_scenario *scenario, halo_pace *pace) {
 
 static void note_weaknesses(halo_scenario *scenario, const halo_pace *pace) {
     const char *name = scenario->vehicle.name;
-    const double weakest = weakest_level_speed(pace, false);
+    const double weakest = halo_pace_weakest(pace, false);
     if (pace->current > weakest)
         halo_note(&scenario->notes,
                   "The current reaches %.2f m/s, and from its weakest side %s can hold against %.2f m/s. Expect it to "

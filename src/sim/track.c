@@ -38,6 +38,7 @@ static const halo_metric metrics[HALO_TRACK_METRICS] = {
     {"current_down", .aggregate = HALO_CONDITION},
     [HALO_METRIC_MASS_SCALE] = {"mass_scale", .aggregate = HALO_CONDITION},
     [HALO_METRIC_FAULT] = {"fault_thruster", .aggregate = HALO_CONDITION},
+    [HALO_METRIC_SATURATED] = {"saturated_share", .aggregate = HALO_CONDITION},
 };
 
 static const char *const columns[] = {"route_north", "route_east", "route_down", "route_heading"};
@@ -142,6 +143,14 @@ static void score_step(double *score, const halo_readout *now, double step, doub
     score[HALO_METRIC_CLEARANCE] = lesser(score[HALO_METRIC_CLEARANCE], now->clearance);
 }
 
+/* Within 5%, since a network's commands only near the limit. */
+static bool is_saturated(const halo_scenario *scenario, const double *commands) {
+    double most = 0;
+    for (int t = 0; t < scenario->vehicle.thruster_count; t++)
+        most = greater(most, fabs(commands[t]));
+    return most >= 0.95 * scenario->actuators.limit;
+}
+
 static bool passed_an_obstacle(const halo_episode *episode, double route_time) {
     for (int k = 0; k < episode->obstacle_count; k++)
         if (route_time >= episode->obstacles[k].passed * episode->route->period)
@@ -165,6 +174,7 @@ static void finish_score(halo_flight *flight, int i) {
     score[HALO_METRIC_HORIZONTAL_ERROR] /= steps;
     score[HALO_METRIC_VERTICAL_ERROR] /= steps;
     score[HALO_METRIC_BELIEVED_ERROR] /= own->decisions[i];
+    score[HALO_METRIC_SATURATED] /= steps;
     score[HALO_METRIC_COMMAND_CHANGE] = flight->command_changes[i] / steps;
     score[HALO_METRIC_PROGRESS] = fmin(score[HALO_METRIC_PROGRESS], episode->route->length);
     score[HALO_METRIC_SPEED] = score[HALO_METRIC_PROGRESS] / score[HALO_METRIC_DURATION];
@@ -182,6 +192,7 @@ static void step(halo_flight *flight) {
     for (int k = 0; k < flight->flying_count; k++) {
         const int i = flight->flying[k];
         score_step(flight->scores[i], &own->readouts[i], flight->scenario->step, &own->travelled[i]);
+        flight->scores[i][HALO_METRIC_SATURATED] += is_saturated(flight->scenario, flight->commands[i]);
         if (own->beliefs)
             halo_sensors_sample(&own->beliefs[i].sensors, flight->steps, &own->readouts[i].state);
         if (own->beliefs && flight->scenario->sensors.dead_reckoning)

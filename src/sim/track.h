@@ -24,7 +24,8 @@ enum {
     HALO_METRIC_DURATION,
     HALO_METRIC_CURRENT, /* north, east, down */
     HALO_METRIC_MASS_SCALE = HALO_METRIC_CURRENT + 3,
-    HALO_METRIC_FAULT, /* the thruster, from 1 */
+    HALO_METRIC_FAULT,     /* the thruster, from 1 */
+    HALO_METRIC_SATURATED, /* the share of steps with a command at its limit */
     HALO_TRACK_METRICS
 };
 

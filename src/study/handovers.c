@@ -22,6 +22,14 @@ bool halo_handovers_hide(const halo_entry *entry, const char *key) {
     return false;
 }
 
+void halo_handovers_describe(const halo_entry *entry, int episode, halo_text *text) {
+    const int metric = first_metric(entry);
+    const double *score = halo_score(&entry->evaluation, episode);
+    if (metric >= 0 && score[metric] > 0)
+        halo_text_printf(text, " The supervisor took over at %.1f s, and flew %.0f%% of the episode.",
+                         score[metric + HALO_FALLBACK_TIME], 100 * score[metric]);
+}
+
 static void add_cause(halo_text *text, halo_trouble cause, const halo_scenario *scenario) {
     const halo_supervisor_settings *settings = &scenario->supervisor;
     if (cause == HALO_TROUBLE_INPUT)

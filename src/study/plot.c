@@ -196,7 +196,7 @@ static void write_axes(const halo_plot *plot, const frame *area, halo_text *svg)
 
 /* Leaves the tag open. */
 static void open_mark(const halo_series *series, halo_text *svg) {
-    static const char *const marks[] = {"line", "dashed", "faint", "wall", "dots", "disc"};
+    static const char *const marks[] = {"line", "dashed", "faint", "wall", "dots", "disc", "dashed", "moving"};
     static const char *const neutrals[] = {"ink", "soft", "hazard"};
     halo_text_printf(svg, "<%s class=\"%s ", series->mark == HALO_MARK_DISC ? "circle" : "path", marks[series->mark]);
     if (series->colour < 0)
@@ -228,9 +228,36 @@ static void write_path(const frame *area, const halo_series *series, halo_text *
     halo_text_add(svg, "\"/>\n");
 }
 
+/* Opens a group whose animation is eased through places on an axis or, without one, through angles. */
+static void open_motion(const char *motion, const scale *axis, const double *values, const halo_series *series,
+                        halo_text *svg) {
+    halo_text_printf(svg, "<g class=\"%s\" style=\"animation-timing-function:linear(", motion);
+    for (size_t i = 0; i < (size_t)series->count; i++) {
+        const double value = values[i * series->stride];
+        halo_text_printf(svg, "%s%.0f", i ? "," : "", axis ? place(axis, value) : value * 180 / M_PI);
+    }
+    halo_text_add(svg, ")\">");
+}
+
+static void write_moving(const frame *area, const halo_series *series, halo_text *svg) {
+    open_motion("x", &area->x, series->x, series, svg);
+    open_motion("y", &area->y, series->y, series, svg);
+    if (series->heading)
+        open_motion("turn", NULL, series->heading, series, svg);
+    open_mark(series, svg);
+    halo_text_add(svg,
+                  series->heading ? " d=\"M0-11 7 7 0 3-7 7z\"/></g>" : " d=\"M0-5a5 5 0 0 0 0 10 5 5 0 0 0 0-10\"/>");
+    halo_text_add(svg, "</g></g>\n");
+}
+
 static void write_series(const frame *area, const halo_series *series, halo_text *svg) {
     double x, y;
-    if (series->mark != HALO_MARK_DISC && series->mark != HALO_MARK_TEXT) {
+    if (series->mark == HALO_MARK_MOVING) {
+        write_moving(area, series, svg);
+    } else if (series->mark == HALO_MARK_UPRIGHT) {
+        open_mark(series, svg);
+        halo_text_printf(svg, " d=\"M%.1f 0v%.0f\"/>\n", place(&area->x, *series->x), area->y.length);
+    } else if (series->mark != HALO_MARK_DISC && series->mark != HALO_MARK_TEXT) {
         write_path(area, series, svg);
     } else if (!point_at(area, series, 0, &x, &y)) {
         return;

@@ -13,8 +13,10 @@ typedef enum {
     HALO_MARK_FAINT, /* separate strokes, each between a pair of points */
     HALO_MARK_WALL,
     HALO_MARK_DOTS,
-    HALO_MARK_DISC, /* one circle of `radius`, for a plot at true scale */
-    HALO_MARK_TEXT  /* `name`, at one point */
+    HALO_MARK_DISC,    /* one circle of `radius`, for a plot at true scale */
+    HALO_MARK_UPRIGHT, /* a line across the plot, at one x */
+    HALO_MARK_MOVING,  /* a dot that visits the points in even steps of a playback: see study/playback.h */
+    HALO_MARK_TEXT     /* `name`, at one point */
 } halo_mark;
 
 /* Colours from 0 tell series apart. */
@@ -28,7 +30,8 @@ typedef struct {
     int count, stride; /* point i is x[i * stride], y[i * stride] */
     const double *x, *y;
     double radius;
-    bool backdrop; /* the axes do not grow to hold it */
+    const double *heading; /* or NULL: makes a moving dot an arrow; rad clockwise from up, never wrapped */
+    bool backdrop;         /* the axes do not grow to hold it */
 } halo_series;
 
 typedef struct {

@@ -15,6 +15,8 @@ typedef struct {
     void (*conditions)(const halo_scenario *scenario, halo_text *html);
     /* What follows the heading "The first episode": figures within <div class="figures">. */
     void (*first_episode)(halo_report *report);
+    /* Optional: sections that follow "All episodes". */
+    void (*more)(halo_report *report);
     int spread;           /* a metric to chart over the episodes beside the headline one; 0 for none */
     const char *actuator; /* such as "Thruster" */
 } halo_presentation;

@@ -78,11 +78,7 @@ static void write_first_episode(halo_report *report) {
     halo_text *html = report->html;
     halo_text_add(html, "<h2>The first episode</h2>\n");
     presentation->first_episode(report);
-    if (report->rivals[0]->evaluation.signal_count > 0) {
-        halo_text_add(html, "<h2>Inside the controller</h2>\n<div class=\"figures\">\n");
-        halo_report_signals(report);
-        halo_text_add(html, "</div>\n");
-    }
+    halo_report_signals(report);
     halo_text_printf(html, "<h2>%s commands</h2>\n<p class=\"aside\">What ", presentation->actuator);
     halo_html_text(html, report->rivals[0]->controller);
     halo_text_add(
@@ -181,6 +177,8 @@ void halo_report_write(const halo_results *results, const halo_scenario *scenari
     halo_report_notes(&results->notes, html);
     write_first_episode(&report);
     write_all_episodes(&report);
+    if (halo_presentation_of(scenario)->more)
+        halo_presentation_of(scenario)->more(&report);
     write_training(&report, &summary->stages);
     write_repetition(results, scenario, html);
     halo_html_end(html);

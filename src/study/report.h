@@ -22,6 +22,8 @@ typedef struct {
     int rival_count; /* the subject, then those that flew its episodes; the index is also the colour */
     const halo_entry *rivals[HALO_MAX_ENTRIES];
     halo_arena memory; /* for what is derived from the traces */
+    int playbacks;     /* begun so far */
+    double playing;    /* s that the present one covers; 0 outside any */
     halo_text *html;
 } halo_report;
 
@@ -44,10 +46,12 @@ void halo_report_plant(const halo_scenario *scenario, halo_text *html);
 
 /* Each appends its figures. The views are of a route. */
 void halo_report_views(halo_report *report);
-void halo_report_signals(const halo_report *report);
 void halo_report_commands(const halo_report *report);
 void halo_report_spread(halo_report *report);
 void halo_report_learning(halo_report *report);
 void halo_report_search(halo_report *report);
+/* Each appends a section, if it has anything to show. */
+void halo_report_signals(const halo_report *report);
+void halo_report_current(halo_report *report);
 
 #endif

@@ -1,4 +1,6 @@
 /* The report's charts against time, over episodes and over training. */
+#include "study/handovers.h"
+#include "study/playback.h"
 #include "study/plot.h"
 #include "study/presentation.h"
 
@@ -11,17 +13,33 @@ static halo_series line_through(const double *pairs, int count, const char *name
     return (halo_series){.name = name, .colour = colour, .count = count, .stride = 2, .x = pairs, .y = pairs + 1};
 }
 
-halo_series halo_report_line(halo_report *report, int rival, double value_at(const double *row)) {
-    const halo_trace *trace = &report->rivals[rival]->evaluation.trace;
-    double *pairs = HALO_TAKE(&report->memory, double, 2 * trace->rows);
+static halo_series line_of_rows(halo_report *report, int rival, const double *rows, int count,
+                                double value_at(const double *row)) {
+    double *pairs = HALO_TAKE(&report->memory, double, 2 * count);
     if (!pairs)
         return (halo_series){0};
-    for (size_t k = 0; k < (size_t)trace->rows; k++) {
-        const double *row = trace->values + k * trace->columns;
+    for (size_t k = 0; k < (size_t)count; k++) {
+        const double *row = rows + k * report->rivals[rival]->evaluation.trace.columns;
         pairs[2 * k] = row[HALO_TRACE_TIME];
         pairs[2 * k + 1] = value_at(row);
     }
-    return line_through(pairs, trace->rows, report->rivals[rival]->controller, rival);
+    return line_through(pairs, count, report->rivals[rival]->controller, rival);
+}
+
+halo_series halo_report_line(halo_report *report, int rival, double value_at(const double *row)) {
+    const halo_trace *trace = &report->rivals[rival]->evaluation.trace;
+    return line_of_rows(report, rival, trace->values, trace->rows, value_at);
+}
+
+/* In a playback, a dot that runs along the subject's line. */
+static void add_moving_dot(halo_report *report, halo_plot *plot, double value_at(const double *row)) {
+    const double *rows = halo_playback_rows(report, 0);
+    if (!rows)
+        return;
+    halo_series dot = line_of_rows(report, 0, rows, HALO_PLAYBACK_FRAMES, value_at);
+    dot.mark = HALO_MARK_MOVING;
+    dot.name = NULL;
+    halo_plot_add(plot, dot);
 }
 
 halo_series halo_trace_line(const halo_trace *trace, int x, int y, const char *name, int colour) {
@@ -37,6 +55,7 @@ void halo_report_history(halo_report *report, const char *title, const char *uni
                          double reference) {
     halo_plot plot = {.title = title, .x.label = "Time (s)", .y.label = unit, .from_zero = true};
     double level[4] = {0, reference, 0, reference};
+    add_moving_dot(report, &plot, value_at);
     for (int i = 0; i < report->rival_count; i++) {
         const halo_trace *trace = &report->rivals[i]->evaluation.trace;
         halo_plot_add(&plot, halo_report_line(report, i, value_at));
@@ -70,11 +89,17 @@ void halo_report_column(const halo_report *report, const char *title, halo_axis 
 
 void halo_report_signals(const halo_report *report) {
     const halo_evaluation *subject = &report->rivals[0]->evaluation;
+    int shown = 0;
     for (int i = 0; i < subject->signal_count; i++) {
         const halo_signal *signal = &subject->signals[i];
+        if (halo_handovers_hide(report->rivals[0], signal->key))
+            continue;
+        if (shown++ == 0)
+            halo_text_add(report->html, "<h2>Inside the controller</h2>\n<div class=\"figures\">\n");
         halo_report_column(report, signal->label, (halo_axis){.label = signal->unit}, signal->key, signal->estimates,
                            "true");
     }
+    halo_text_add(report->html, shown ? "</div>\n" : "");
 }
 
 /* The whole range, unless the commands would then be flat lines; 0 lets each chart find its own. */

@@ -1,5 +1,6 @@
-/* The report's pictures of the first episode: orthographic views at true scale. */
+/* The report's pictures of an episode: orthographic views at true scale. */
 #include "sim/track.h"
+#include "study/playback.h"
 #include "study/plot.h"
 #include "study/report.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     double right[3], up[3]; /* the world's directions along the plot's x and y */
     double origin[3];       /* the point at the plot's zero */
     double range;           /* if not 0: only what is this near the origin shows, and the plot's axes set the window */
+    bool overhead;          /* north is up, so that a heading can be drawn */
     halo_plot plot;
 } view;
 
@@ -89,10 +91,30 @@ static void add_failures(const scene *world, view *picture) {
     }
 }
 
+/* The headings of a playback's rows, each within half a turn of the last; two numbers apart, as points are. */
+static const double *headings_of(const scene *world, const double *rows, size_t columns) {
+    double *headings = HALO_TAKE(&world->report->memory, double, 2 * HALO_PLAYBACK_FRAMES), heading = 0;
+    for (size_t i = 0; headings && i < HALO_PLAYBACK_FRAMES; i++)
+        headings[2 * i] = heading += remainder(rows[i * columns + HALO_TRACE_EULER + 2] - heading, 2 * M_PI);
+    return headings;
+}
+
+static void add_vehicles(const scene *world, view *picture) {
+    for (int i = 0; i < world->report->rival_count && picture->range == 0; i++) {
+        const double *rows = halo_playback_rows(world->report, i);
+        const int columns = world->report->rivals[i]->evaluation.trace.columns;
+        if (rows)
+            add_points(world, picture, rows + HALO_TRACE_POSITION, columns,
+                       (halo_series){NULL, HALO_MARK_MOVING, i, .count = HALO_PLAYBACK_FRAMES,
+                                     .heading = picture->overhead ? headings_of(world, rows, columns) : NULL});
+    }
+}
+
 static void add_scene(const scene *world, view *picture) {
     const halo_report *report = world->report;
     picture->plot.height = VIEW_HEIGHT;
     picture->plot.true_scale = true;
+    add_vehicles(world, picture);
     add_points(world, picture, *world->route, 3, (halo_series){"start", HALO_MARK_DOTS, HALO_COLOUR_INK, .count = 1});
     add_points(world, picture, *world->route, 3,
                (halo_series){"route", HALO_MARK_DASHED, HALO_COLOUR_INK, .count = world->route_count});
@@ -114,6 +136,7 @@ static void add_scene(const scene *world, view *picture) {
 static void write_top(const scene *world) {
     view picture = {.right = {0, 1, 0},
                     .up = {1, 0, 0},
+                    .overhead = true,
                     .plot = {.title = "From above", .x.label = "East (m)", .y.label = "North (m)"}};
     add_scene(world, &picture);
     halo_plot_write(&picture.plot, world->report->html);

@@ -95,8 +95,11 @@ const char *halo_results_table(const halo_results *results) { return results->ta
 void halo_results_free(halo_results *results) {
     if (!results)
         return;
-    for (int i = 0; i < HALO_MAX_ENTRIES; i++)
+    for (int i = 0; i < HALO_MAX_ENTRIES; i++) {
         halo_arena_free(&results->entries[i].evaluation.memory);
+        halo_arena_free(&results->worst[i].evaluation.memory);
+    }
+    halo_arena_free(&results->sweep.memory);
     free(results->curve.rows);
     free(results->tuned);
     free(results->json);

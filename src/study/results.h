@@ -33,6 +33,11 @@ struct halo_results {
     /* The entries of Stage II's policy and of its base policy on the same episodes; both 0 without that stage. */
     int residual_entry, base_entry;
 
+    /* For the report of a route: see study/probes.h. */
+    int worst_episode;                  /* the subject's, from 0 */
+    halo_entry worst[HALO_MAX_ENTRIES]; /* each entry in that episode, unless it is the first */
+    halo_evaluation sweep;              /* the subject in stronger currents; it may have no episodes */
+
     /* Set by halo_results_publish. */
     char *json, *table;
 };

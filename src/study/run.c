@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "learn/curriculum.h"
 #include "study/controllers.h"
+#include "study/probes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,8 +93,12 @@ halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, cons
     snprintf(entry->controller, sizeof entry->controller, "%s", controller->callbacks.name);
     snprintf(entry->scenario, sizeof entry->scenario, "%s", scenario->name);
     halo_meter_begin(&run->meter, "Evaluating", run->meter.to, done);
-    return halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_EVALUATION, &run->meter, &entry->evaluation,
-                         message);
+    HALO_TRY(halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_EVALUATION, &run->meter, &entry->evaluation,
+                           message));
+    if (!run->options.out || scenario->task != HALO_TASK_TRACK)
+        return HALO_OK;
+    halo_meter_begin(&run->meter, "Evaluating", done, done);
+    return halo_probe(run->results, scenario, &controller->callbacks, &run->meter, message);
 }
 
 halo_status halo_run_end(halo_run *run, halo_status status, halo_results **results, halo_message *message) {

@@ -1,9 +1,13 @@
 /* The parts of a report that are particular to `track`. */
 #include "sim/track.h"
+#include "study/handovers.h"
+#include "study/html.h"
 #include "study/metrics.h"
+#include "study/playback.h"
 #include "study/presentation.h"
 
 #include <math.h>
+#include <string.h>
 
 double halo_report_error_at(const double *row) {
     const double *at = row + HALO_TRACE_POSITION, *nearest = row + HALO_TRACE_NEAREST;
@@ -34,6 +38,10 @@ static void write_definitions(const halo_scenario *scenario, halo_text *html) {
     if (halo_scenario_has_obstacles(scenario))
         halo_text_add(html, ", detours round obstacles included. The least clearance is that of the worst episode");
     halo_text_add(html, ".");
+    if (scenario->sensors.dead_reckoning)
+        halo_text_add(html,
+                      " Here the nearest point is that of the reckoned position. The believed error is the reckoned "
+                      "position's distance from it, and the other errors are the true position's.");
 }
 
 static void write_conditions(const halo_scenario *scenario, halo_text *html) {
@@ -52,19 +60,55 @@ static void write_conditions(const halo_scenario *scenario, halo_text *html) {
                      scenario->step, scenario->precision == HALO_FLOAT64 ? "float64" : "float32");
 }
 
-static void write_first_episode(halo_report *report) {
+static void write_episode(halo_report *report, const char *name) {
     const double *score = halo_score(&report->rivals[0]->evaluation, 0), *current = score + HALO_METRIC_CURRENT;
     halo_text_printf(
         report->html,
         "<p class=\"aside\">The current is %.2f m/s north, %.2f m/s east and %.2f m/s down, and the vehicle has %.0f%% "
-        "of its stated mass. The views are at true scale.</p>\n<div class=\"figures\">\n",
+        "of its stated mass. The views are at true scale. Press the bar to go to a time.</p>\n",
         current[0], current[1], current[2], 100 * score[HALO_METRIC_MASS_SCALE]);
+    halo_playback_begin(report, name);
     halo_report_views(report);
     halo_report_history(report, "Distance from the route", "m", halo_report_error_at, NAN);
     halo_report_history(report, "Depth error", "m below the route", depth_error_at, NAN);
     halo_report_history(report, "Heading error", "Degrees to starboard", heading_error_at, NAN);
     halo_report_history(report, "Speed over ground", "m/s", speed_at, report->scenario->cruise);
-    halo_text_add(report->html, "</div>\n");
+    halo_playback_end(report);
+}
+
+static void write_first_episode(halo_report *report) { write_episode(report, "first"); }
+
+static void describe_worst(const halo_entry *subject, int episode, halo_text *html) {
+    const halo_evaluation *evaluation = &subject->evaluation;
+    const double *score = halo_score(evaluation, episode);
+    halo_text_add(html, "<h2>The worst episode</h2>\n<p>For ");
+    halo_html_text(html, subject->controller);
+    halo_text_printf(html, " it was episode %d%s, which ended as \"%s\" after %.0f s, with a mean error of %.3f m.",
+                     episode + 1, episode ? "" : ", shown above", halo_ending_name(evaluation->endings[episode]),
+                     score[HALO_METRIC_DURATION], score[HALO_METRIC_MEAN_ERROR]);
+    if (score[HALO_METRIC_FAULT] > 0)
+        halo_text_printf(html, " The fault was in thruster %.0f.", score[HALO_METRIC_FAULT]);
+    halo_handovers_describe(subject, episode, html);
+    halo_text_add(html, "</p>\n");
+}
+
+static void write_worst_episode(halo_report *report) {
+    const halo_results *results = report->results;
+    if (report->rivals[0]->evaluation.episodes > 1)
+        describe_worst(report->rivals[0], results->worst_episode, report->html);
+    if (results->worst_episode == 0)
+        return;
+    const halo_entry *rivals[HALO_MAX_ENTRIES];
+    memcpy(rivals, report->rivals, sizeof rivals);
+    for (int i = 0; i < report->rival_count; i++)
+        report->rivals[i] = &results->worst[rivals[i] - results->entries];
+    write_episode(report, "worst");
+    memcpy(report->rivals, rivals, sizeof rivals);
+}
+
+static void write_more(halo_report *report) {
+    halo_report_current(report);
+    write_worst_episode(report);
 }
 
 const halo_presentation halo_track_presentation = {
@@ -73,6 +117,7 @@ const halo_presentation halo_track_presentation = {
     .definitions = write_definitions,
     .conditions = write_conditions,
     .first_episode = write_first_episode,
+    .more = write_more,
     .spread = HALO_METRIC_MAX_ERROR,
     .actuator = "Thruster",
 };

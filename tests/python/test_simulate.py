@@ -142,7 +142,7 @@ def test_the_report_stands_alone_and_names_stay_text(halocline, tmp_path):
     assert f"pid on {name}" in page.text
     assert not {"script", "img", "link", "iframe", "a"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
-    assert page.tags.count("figure") == 4 + 4 + 8 + 2  # views, histories, thrusters, spread
+    assert page.tags.count("figure") == 2 * (4 + 4) + 8 + 2 + 2  # two episodes, thrusters, spread, current
 
 
 def test_the_report_of_ten_kilometres_stays_small(halocline, tmp_path):
