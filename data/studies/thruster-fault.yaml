@@ -64,7 +64,7 @@ tables:
     title: Sway with noise, lag and a wrong model
     text: >-
       A simulated counterpart of the tank trials, whose figures are those of a real vehicle. lqr-mit and lqr-sac adapt
-      only once the vehicle is 0.1 m off the line.
+      only once the vehicle is 0.1 m off the line, so they equal lqr where a fault never takes it that far.
     source: Table 3
     scenario: thruster-fault-noisy
     set: {fault.detection: threshold, episodes: 40}
