@@ -1,6 +1,6 @@
 #include "control/supervisor.h"
 
-#include "control/detour.h"
+#include "control/bypass.h"
 #include "control/plant.h"
 #include "model/route.h"
 
@@ -80,11 +80,16 @@ static halo_trouble check_input(const halo_supervisor *supervisor, watch *w, con
     return !is_finite(measurement) ? HALO_TROUBLE_INPUT : stale ? HALO_TROUBLE_STALE : HALO_TROUBLE_NONE;
 }
 
-/* The furthest that the obstacles nearby push a planned detour from the route, m. */
-static double detour_width(const halo_supervisor *supervisor, const halo_measurement *measurement, vec3 nearest) {
+static halo_detour detour_of(const halo_supervisor *supervisor, const halo_measurement *measurement) {
     enum { SAMPLES_AHEAD = 64 };
     halo_detour detour;
     halo_detour_plan(&detour, measurement, supervisor->berth, true, SAMPLES_AHEAD * measurement->route->period);
+    return detour;
+}
+
+/* The furthest that the obstacles nearby push a planned detour from the route, m. */
+static double detour_width(const halo_supervisor *supervisor, const halo_measurement *measurement, vec3 nearest) {
+    const halo_detour detour = detour_of(supervisor, measurement);
     double width = norm3(sub3(splat3(halo_detour_at(&detour, measurement->route_time).position), nearest));
     for (int i = 0; i < detour.bend_count; i++)
         width = greater(width, norm3(detour.bends[i].shift));
@@ -129,6 +134,17 @@ static void hand_over(const halo_supervisor *supervisor, watch *w, pilot to, hal
     memcpy(w->from, w->last, sizeof w->from);
 }
 
+static void fall_back(const halo_supervisor *supervisor, watch *w, const halo_measurement *measurement,
+                      double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    halo_bypass bypass;
+    if (measurement->sphere_count + measurement->plane_count > 0) {
+        const halo_detour detour = detour_of(supervisor, measurement);
+        halo_bypass_plan(&bypass, &detour);
+        measurement = &bypass.measurement;
+    }
+    decide_alone(supervisor, w, FALLBACK, measurement, commands, scratch);
+}
+
 /* Ramps from the commands at the last handover to those of the new pilot. */
 static void blend(const halo_supervisor *supervisor, watch *w, double *commands) {
     const double elapsed = w->time - w->handed, length = supervisor->settings.blend;
@@ -152,7 +168,7 @@ static void oversee(const halo_supervisor *supervisor, watch *w, const halo_meas
     if (next != w->flying)
         hand_over(supervisor, w, next, trouble);
     if (next == FALLBACK)
-        decide_alone(supervisor, w, FALLBACK, measurement, commands, scratch);
+        fall_back(supervisor, w, measurement, commands, scratch);
     if (next == NEUTRAL || (next == FALLBACK && !are_finite(*commands, supervisor->thrusters)))
         memset(*commands, 0, sizeof *commands);
     blend(supervisor, w, *commands);

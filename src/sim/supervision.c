@@ -20,7 +20,7 @@ static const char *needs_route(const void *scenario) {
 const halo_key halo_supervisor_keys[] = {
     {SUPERVISOR(enabled), .fallback = "true", .help = "Without it a learnt controller flies whatever happens"},
     {SUPERVISOR(neutral), .fallback = "false", .inert = needs_supervisor,
-     .help = "Stop the thrusters, instead of handing over to pid, or to mpc among obstacles"},
+     .help = "Stop the thrusters, instead of handing over to pid"},
     {SUPERVISOR(error), .unit = "m", HALO_ABOVE(0, 1000), .fallback = "1", .inert = needs_route,
      .help = "Measured distance from the route, beyond any detour, at which it takes over"},
     {SUPERVISOR(yaw_error_deg), .unit = "degrees", HALO_ABOVE(0, 180), .fallback = "70", .inert = needs_route,
@@ -34,20 +34,15 @@ const halo_key halo_supervisor_keys[] = {
     {0},
 };
 
-const char *halo_fallback_name(const halo_scenario *scenario) {
-    return halo_scenario_has_obstacles(scenario) ? "mpc" : "pid";
-}
-
-/* From a copy of the scenario, in which it decides as often as the policy does. */
+/* pid, from a copy of the scenario, in which it decides as often as the policy does. */
 static halo_status build_fallback(const halo_scenario *scenario, halo_arena *memory, halo_supervisor *supervisor,
                                   halo_message *message) {
     halo_scenario *paced = HALO_TAKE(memory, halo_scenario, 1);
     if (!paced)
         return halo_out_of_memory(message);
     *paced = *scenario;
-    paced->pid.steps_per_decision = paced->mpc.steps_per_decision = supervisor->policy.steps_per_decision;
-    return halo_classical_for(halo_fallback_name(scenario), scenario)
-        ->build(paced, memory, &supervisor->fallback, message);
+    paced->pid.steps_per_decision = supervisor->policy.steps_per_decision;
+    return halo_classical_for("pid", scenario)->build(paced, memory, &supervisor->fallback, message);
 }
 
 halo_status halo_supervise(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,

@@ -7,9 +7,6 @@
 
 extern const halo_key halo_supervisor_keys[];
 
-/* The classical controller that takes over. */
-const char *halo_fallback_name(const halo_scenario *scenario);
-
 /* Replaces the callbacks, unless the scenario turns the supervisor off. It lives in `memory`. */
 halo_status halo_supervise(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                            halo_message *message);

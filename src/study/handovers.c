@@ -1,7 +1,6 @@
 #include "study/handovers.h"
 
 #include "control/supervisor.h"
-#include "sim/supervision.h"
 #include "study/metrics.h"
 
 #include <string.h>
@@ -43,8 +42,7 @@ static void add_cause(halo_text *text, halo_trouble cause, const halo_scenario *
     else
         halo_text_printf(text, "it turned over %g degrees off the heading", settings->yaw_error_deg);
     const bool stopped = settings->neutral || cause == HALO_TROUBLE_INPUT || cause == HALO_TROUBLE_STALE;
-    halo_text_printf(text, ", so %s %s", stopped ? "the thrusters" : halo_fallback_name(scenario),
-                     stopped ? "stopped" : "flew");
+    halo_text_add(text, stopped ? ", so the thrusters stopped" : ", so pid flew");
 }
 
 /* Counts the episodes whose first handover had this cause, and names the first of them. */
