@@ -50,7 +50,7 @@ static halo_status read_cell(reader *r, int index, double *value) {
         return HALO_OK;
     if (!halo_csv_parse_number(cell, value)) {
         *value = NAN;
-        if (halo_is_listed(" NaN nan NAN -nan NA N/A #N/A null NULL None ", cell))
+        if (halo_is_listed(" NaN nan NAN -nan NA N/A n/a #N/A null NULL None ", cell))
             return HALO_OK;
         if (index == 0)
             return read_timestamp(r, cell, value);

@@ -179,7 +179,7 @@ static halo_status read_unit_row(halo_csv_rows *rows, bool dbd2asc, candidate *c
     c->header.last_line = rows->line + dbd2asc;
     for (int i = 0; i < cells.channel_count; i++) {
         halo_lower_case(cells.of[i]);
-        if (*cells.of[i])
+        if (*cells.of[i] && strcmp(cells.of[i], "-") != 0)
             copy_unit(cells.of[i], c->header.sources[i].unit);
     }
     return HALO_OK;

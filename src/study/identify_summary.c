@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define POOR_FIT 0.5 /* of an output's spread */
+#define OVERFIT 3    /* times the error on what was fitted */
 #define ODD_GAIN 1.5 /* a thrust gain this far from 1, either way, suggests a wrong scale */
 
 #define SET_CELL(table, column, ...) \
@@ -31,7 +32,7 @@ static void tabulate_errors(const halo_identification *found, halo_table *table)
         SET_CELL(table, 0, "%s", score->label);
         SET_CELL(table, 1, "%d", score->piece_count);
         for (int i = 0; i < subject->output_count; i++)
-            SET_CELL(table, 2 + i, isfinite(halo_rms(score->errors[i])) ? "%#.3g" : "diverges",
+            SET_CELL(table, 2 + i, isfinite(halo_rms(score->errors[i])) ? "%.3g" : "diverges",
                      halo_rms(score->errors[i]));
     }
 }
@@ -89,7 +90,7 @@ static void add_headline(const halo_identification *found, halo_verdict *verdict
         double worst = 0;
         for (int axis = i; axis < i + axes; axis++)
             worst = greater(worst, halo_rms(score->errors[axis]));
-        halo_text_printf(&text, "%s %#.2g %s",
+        halo_text_printf(&text, "%s %.3g %s",
                          i == 0                             ? ""
                          : i + axes < subject->output_count ? ","
                                                             : " and",
@@ -138,6 +139,12 @@ static void add_cautions(const halo_identification *found, halo_verdict *verdict
                       ": either that hardly moves, or a column's sign or unit or the starting vehicle is wrong.");
         halo_verdict_add(verdict, &text, true);
     }
+    bool overfitted = false;
+    for (int i = 0; i < subject->output_count; i++)
+        overfitted |= !(halo_rms(found->scores[found->headline].errors[i]) <=
+                        fmax(OVERFIT * halo_rms(found->scores[0].errors[i]), subject->outputs[i].noise));
+    caution_if(overfitted, verdict,
+               "The model predicts far worse than it fits. Give it a longer log, as varied as those it must predict.");
     halo_candidate candidate;
     halo_candidate_of(subject, found->fit.x, &candidate);
     caution_if(

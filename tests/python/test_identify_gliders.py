@@ -101,8 +101,8 @@ def dbd2asc(folder, rows):
 
 
 def slocum_names_on_sparse_rows(folder, rows):
-    lines = [line for t, z, p, b, r in rows for line in [(t, z, "", b, ""), (t, "", p, "", r / 0.0254)]]
-    return [write(folder / "log.csv", "m_present_time,m_depth,m_pitch,m_ballast_pumped,m_battpos", lines)]
+    lines = [line for t, z, p, b, r in rows for line in [(t, z, "", b, "", 7), (t, "", p, "", r / 0.0254, "n/a")]]
+    return [write(folder / "log.csv", "m_present_time,m_depth,m_pitch,m_ballast_pumped,m_battpos,pressure", lines)]
 
 
 def seaexplorer_files_out_of_order(folder, rows):
