@@ -64,7 +64,7 @@ def main(program: Path, logs: int, correlation: float) -> None:
     for seed in range(logs):
         with tempfile.TemporaryDirectory() as name:
             write_inputs(program, Path(name), seed, correlation)
-            options = "--vehicle wrong.yaml --set starts=1 --set folds=0 --threads 1 --json".split()
+            options = ["--vehicle", "wrong.yaml", "--set", "starts=1", "--set", "folds=0", "--threads", "1", "--json"]
             found = json.loads(run(program, Path(name), "identify", MANOEUVRE, "motion.csv", *options))
         values.append([found["parameters"][key] for key in TRUTH])
         held.append([found["intervals"][key][0] <= truth <= found["intervals"][key][1] for key, truth in TRUTH.items()])

@@ -10,14 +10,15 @@ CACHE_FOLDER holds the glider's .cac files. Values keep Slocum's names and units
 import csv
 import sys
 
-import dbdreader
+import dbdreader  # type: ignore[import-not-found]
 
 FLIGHT = ["m_depth", "m_pitch", "m_battpos", "m_ballast_pumped", "m_de_oil_vol"]
 WATER = ["sci_water_pressure", "sci_water_temp", "sci_water_cond"]
 
 
-def main(cache, paths):
-    rows, found = {}, []
+def main(cache: str, paths: list[str]) -> None:
+    rows: dict[float, dict[str, str]] = {}
+    found: list[str] = []
     for path in paths:
         file = dbdreader.DBD(path, cacheDir=cache)
         for sensor in filter(file.has_parameter, FLIGHT if file.has_parameter("m_present_time") else WATER):

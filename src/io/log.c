@@ -108,9 +108,9 @@ halo_status halo_log_read(const char *const *paths, int path_count, const halo_l
     if (!files)
         return halo_out_of_memory(message);
     halo_status status = HALO_OK;
-    for (int i = 0, capacity = 0; i < path_count && status == HALO_OK; i++) {
+    for (int i = 0; i < path_count && status == HALO_OK; i++) {
         files[i].path = paths[i];
-        status = halo_log_file_read(&files[i], format, log, &capacity, notes, message);
+        status = halo_log_file_read(&files[i], format, log, notes, message);
     }
     if (status == HALO_OK)
         status = check_mappings(*paths, format, log, message);

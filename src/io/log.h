@@ -40,7 +40,7 @@ typedef struct {
 } halo_log_source;
 
 typedef struct {
-    int row_count, channel_count;
+    int row_count, channel_count, capacity;
     double *values;                                 /* [row][channel]; NaN where nothing was reported. Times increase */
     halo_log_source sources[HALO_LOG_MAX_CHANNELS]; /* in the first file that has each */
 } halo_log;
@@ -57,7 +57,7 @@ static inline double *halo_log_row(const halo_log *log, int row) {
 }
 static inline bool halo_log_in_percent(const halo_log *log, int channel) { return *log->sources[channel].unit == '%'; }
 
-/* The channel that a mapping names; -1 if the format has none of that name. */
-int halo_log_mapped_channel(const halo_log_format *format, const char *mapping);
+/* The channel that the text of a mapping names; -1 if the format has none of that name. */
+int halo_log_mapped_channel(const halo_log_format *format, const char *text);
 
 #endif

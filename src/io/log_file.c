@@ -15,7 +15,7 @@ typedef struct {
     halo_log_file *file;
     const halo_log_format *format;
     halo_log *log;
-    int *capacity;
+
     halo_log_header header;
     halo_csv_rows rows;
     halo_log_cells cells;
@@ -71,10 +71,10 @@ static halo_status grow(reader *r) {
     halo_log *log = r->log;
     if (log->row_count == HALO_LOG_MAX_ROWS)
         return refuse_row(r, "the log passes %d rows, which is the limit; give a part of it", HALO_LOG_MAX_ROWS);
-    if (log->row_count < *r->capacity)
+    if (log->row_count < log->capacity)
         return HALO_OK;
-    *r->capacity = 2 * *r->capacity + 1024;
-    double *values = realloc(log->values, (size_t)*r->capacity * log->channel_count * sizeof *values);
+    log->capacity = 2 * log->capacity + 1024;
+    double *values = realloc(log->values, (size_t)log->capacity * log->channel_count * sizeof *values);
     log->values = values ? values : log->values;
     return values ? HALO_OK : halo_out_of_memory(r->message);
 }
@@ -163,12 +163,12 @@ static halo_status read_text(reader *r, const halo_text *text, halo_notes *notes
     return status;
 }
 
-halo_status halo_log_file_read(halo_log_file *file, const halo_log_format *format, halo_log *log, int *capacity,
-                               halo_notes *notes, halo_message *message) {
+halo_status halo_log_file_read(halo_log_file *file, const halo_log_format *format, halo_log *log, halo_notes *notes,
+                               halo_message *message) {
     halo_text text;
     HALO_TRY(halo_file_read(file->path, HALO_CSV_MAX_BYTES, &text, message));
     file->first = log->row_count;
-    reader r = {.file = file, .format = format, .log = log, .capacity = capacity, .message = message};
+    reader r = {.file = file, .format = format, .log = log, .message = message};
     const halo_status status = read_text(&r, &text, notes);
     halo_text_free(&text);
     return status;

@@ -10,8 +10,8 @@ typedef struct {
     unsigned long long channels; /* a bit for each that it has */
 } halo_log_file;
 
-/* Appends the rows of file->path to the log, which has room for `*capacity` of them. */
-halo_status halo_log_file_read(halo_log_file *file, const halo_log_format *format, halo_log *log, int *capacity,
-                               halo_notes *notes, halo_message *message);
+/* Appends the rows of file->path to the log. */
+halo_status halo_log_file_read(halo_log_file *file, const halo_log_format *format, halo_log *log, halo_notes *notes,
+                               halo_message *message);
 
 #endif

@@ -44,10 +44,10 @@ static bool read_date(const char **at, halo_date_order order, double *seconds) {
 static bool read_clock(const char **at, double *seconds) {
     const int hour = read_field(at, 2), minute = skip(at, ":") ? read_field(at, 2) : -1;
     const int second = skip(at, ":") ? read_field(at, 2) : -1;
-    double fraction = 0, place = 0.1;
+    double fraction = 0, place = 1;
     if (skip(at, ".,"))
-        for (int digit; (digit = read_field(at, 1)) >= 0; place /= 10)
-            fraction += digit * place;
+        for (int digit; (digit = read_field(at, 1)) >= 0;)
+            fraction += digit * (place /= 10);
     *seconds += 3600 * hour + 60 * minute + second + fraction;
     return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second <= 60;
 }

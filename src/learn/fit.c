@@ -177,7 +177,7 @@ static void begin(search *s, const halo_record *record) {
     s->pull = weighted;
     s->residuals.shifting = true;
     const int groups = s->residuals.group_count;
-    s->search_stride = (int)clamp(record->row_count / SEARCH_ROWS, 1, record->piece_count / groups);
+    s->search_stride = (int)clamp((double)record->row_count / SEARCH_ROWS, 1, (double)record->piece_count / groups);
     s->residuals.stride = s->search_stride;
     s->fit->folds = subject->settings.folds < groups ? subject->settings.folds : groups;
     s->fit->folds *= s->fit->folds > 1;

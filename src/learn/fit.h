@@ -28,9 +28,10 @@ halo_status halo_fit_run(const halo_subject *subject, const halo_record *record,
 /* The starting vehicle's parameters over their sizes. */
 void halo_fit_start(const halo_subject *subject, double *x);
 
-/* How many times greater the variance of a mean of an output's errors is than if they were independent. */
-double halo_error_inflation(const halo_residuals *measured, int output);
+/* How many times greater the variance of a mean of an output's errors, as last measured, is than if they were
+ * independent. */
+double halo_error_inflation(const halo_residuals *r, int output);
 /* Half the width of each parameter's 95% interval about the fit `x`, over its size. */
-void halo_fit_half_widths(halo_residuals *residuals, const double *x, double *half_widths);
+void halo_fit_half_widths(halo_residuals *r, const double *x, double *half_widths);
 
 #endif

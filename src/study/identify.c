@@ -103,13 +103,15 @@ static halo_status read_water(halo_identification *found, halo_notes *notes, hal
     return HALO_OK;
 }
 
-/* Times that are not dates may be the same in different logs. */
+/* Different logs may count from the same time, so the state must match too. */
 static void note_shared_dives(const halo_identification *found, halo_notes *notes) {
     const halo_record *a = &found->fitted.record, *b = &found->validation.record;
     for (int i = 0, j = 0; i < a->piece_count && j < b->piece_count;) {
         const double first = a->time[a->pieces[i].first], second = b->time[b->pieces[j].first];
-        if (first == second && memcmp(a->pieces[i].start, b->pieces[j].start, sizeof(double[6])) == 0 &&
-            a->pieces[i].start[1] != 0)
+        bool same = first == second && a->pieces[i].count == b->pieces[j].count;
+        for (int part = 0; part < HALO_STATE_SIZE; part++)
+            same &= a->pieces[i].start[part] == b->pieces[j].start[part];
+        if (same)
             halo_note(notes,
                       "The validation log repeats some of the fitted one, so its errors are no independent test.");
         *(first < second ? &i : &j) += 1;

@@ -37,7 +37,7 @@ static void draw(page *p, const halo_piece *first, const halo_piece *end, int ou
         point += WIDTH;
     }
     const bool depth = p->subject->kind == &halo_glider_kind && output == HALO_OUTPUT_DEPTH;
-    halo_plot plot = {title, .height = 200, .x = {"time (s)"}, .y = {what->unit, .reversed = depth}};
+    halo_plot plot = {title, .height = 200, .x = {.label = "time (s)"}, .y = {what->unit, .reversed = depth}};
     const int count = (int)((point - points) / WIDTH);
     halo_plot_add(&plot, (halo_series){"predicted", HALO_MARK_LINE, 0, count, WIDTH, points, .y = points + PREDICTED});
     halo_plot_add(&plot, (halo_series){"measured", HALO_MARK_LINE, 1, count, WIDTH, points, .y = points + MEASURED});

@@ -169,10 +169,10 @@ void halo_identification_summarise(const halo_identification *found, halo_identi
 }
 
 void halo_identification_write_text(const halo_identification_summary *summary, halo_text *text) {
-    const halo_table *const tables[] = {&summary->errors, &summary->parameters, &summary->columns};
+    const halo_table *const tables[] = {&summary->errors, &summary->parameters, &summary->columns, NULL};
     for (int i = 0; i < summary->verdict.count; i++)
         halo_text_printf(text, "%s\n", summary->verdict.findings[i].text);
-    for (int i = 0; i < HALO_COUNT(tables); i++) {
+    for (int i = 0; tables[i]; i++) {
         halo_text_add(text, "\n");
         halo_table_write_text(tables[i], text);
     }

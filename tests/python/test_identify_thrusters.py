@@ -34,7 +34,13 @@ def test_a_noisy_log_in_a_current_gives_the_vehicle_back(halocline, tmp_path):
         "current.north",
     ]:
         assert found["parameters"][key] == pytest.approx(TRUTH[key], rel=0.05), key
-    assert sum(low <= TRUTH[key] <= high for key, (low, high) in found["intervals"].items()) >= 21
+    # One log's errors are correlated, so it cannot test coverage; bench/identify_coverage.py does. Errors over
+    # the intervals' half-widths should still be about 0.5.
+    errors = [
+        (found["parameters"][key] - TRUTH[key]) / (high - found["parameters"][key])
+        for key, (_, high) in found["intervals"].items()
+    ]
+    assert 0.25 < np.sqrt(np.mean(np.square(errors))) < 1
     assert found["undetermined"] == []
     true, fitted = (
         read(halocline("replay", vehicle, MANOEUVRE).stdout)[1] for vehicle in ("bluerov2-heavy", "fit/vehicle.yaml")
