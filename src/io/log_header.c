@@ -198,8 +198,13 @@ static halo_status settle_channel(const char *path, candidate *c, int index, hal
     if (!*source->unit && c->seaexplorer && (channel->quantity == HALO_ANGLE || channel->quantity == HALO_TIME))
         memcpy(source->unit, channel->quantity == HALO_ANGLE ? "deg" : "dmy", 4);
     source->scale = (given->reversed ? -1 : 1) * scale_of(channel, source->unit);
-    halo_copy_ascii(
-        source->unit, sizeof source->unit, (halo_log_source[]) { *source } -> unit);
+    const halo_log_source as_written = *source;
+    halo_copy_ascii(source->unit, sizeof source->unit, as_written.unit);
+    /* A pressure without a unit is of no use, but the log may not need it. */
+    if (source->scale == 0 && !*source->unit && !*given->title) {
+        c->header.column[index] = -1;
+        return HALO_OK;
+    }
     if (source->scale == 0)
         return halo_refuse(
             message, "%s:%d: the unit \"%s\" of the column \"%s\" is not known; give it with --column '%s=%s:UNIT'",
