@@ -131,7 +131,8 @@ static halo_status load_trained(const char *path, halo_controller *controller, h
         return halo_refuse(message, "%s: it holds %s, which does not fit the task %s", path, kind->name,
                            halo_task_names[scenario->task]);
     HALO_TRY(kind->load(file, scenario, &controller->memory, &controller->callbacks, message));
-    if (kind->load != halo_tuned_load)
+    controller->learnt = kind->load != halo_tuned_load;
+    if (controller->learnt)
         HALO_TRY(halo_supervise(scenario, &controller->memory, &controller->callbacks, message));
     if (file->trained_for->task != scenario->task) {
         controller->group = kind->borrowed;

@@ -9,8 +9,9 @@ struct halo_controller {
     char name[64];
     const halo_scenario *scenario; /* that it was loaded for; NULL for a user's own */
     const char *group;             /* of the scenario's keys that it reads, or NULL */
-    halo_notes notes;              /* how the scenario lies outside its training */
-    halo_controller_file file;     /* of a trained or tuned one */
+    bool learnt;
+    halo_notes notes;          /* how the scenario lies outside its training */
+    halo_controller_file file; /* of a trained or tuned one */
     halo_arena memory;
 };
 

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_DOTS = 400 }; /* for each controller */
+enum { MOST_DOTS = 400 };
 
 /* A dot for each episode, or for each that failed. */
 static halo_series dots_of(halo_report *report, const halo_evaluation *evaluation, int metric, bool failed) {
@@ -32,13 +32,12 @@ static void add_named(halo_plot *plot, halo_series series, const char *name, int
 /* `limits` are the currents against which it can keep its speed, and hold its place. */
 static void write_chart(halo_report *report, const char *title, halo_axis y, int metric, const double limits[2]) {
     static const char *const names[] = {"too strong to keep speed", "too strong to hold position"};
-    const halo_evaluation *sweep = &report->results->sweep;
-    halo_plot plot = {.title = title, .x = {"Current (m/s)", .high = 1.05 * limits[1]}, .y = y};
-    add_named(&plot, dots_of(report, sweep, metric, true), "failed there", HALO_COLOUR_HAZARD);
+    const halo_evaluation *sweep = &report->results->sweep, *own = &report->rivals[0]->evaluation;
+    halo_plot plot = {.title = title, .x = {"Current (m/s)", .high = 1.35 * limits[1]}, .y = y};
+    add_named(&plot, dots_of(report, own, metric, true), NULL, HALO_COLOUR_HAZARD);
+    add_named(&plot, dots_of(report, sweep, metric, true), NULL, HALO_COLOUR_HAZARD);
+    add_named(&plot, dots_of(report, own, metric, false), report->rivals[0]->controller, 0);
     add_named(&plot, dots_of(report, sweep, metric, false), NULL, 0);
-    for (int i = 0; i < report->rival_count; i++)
-        add_named(&plot, dots_of(report, &report->rivals[i]->evaluation, metric, false), report->rivals[i]->controller,
-                  i);
     for (int i = 0; i < 2; i++)
         add_named(
             &plot,
@@ -56,12 +55,12 @@ void halo_report_current(halo_report *report) {
     const double ahead = halo_pace_top(&pace, (vec3){1, 0, 0}), speed = halo_planned_speed(scenario);
     const double limits[2] = {fmax(ahead - speed, 0), halo_pace_weakest(&pace, true)};
     halo_text *html = report->html;
-    halo_text_printf(
-        html,
-        "<h2>Against the current</h2>\n<p class=\"aside\">A dot is an episode. At full thrust, as its file "
-        "describes it, the vehicle can make %.2f m/s into a head current of %.2f m/s, and hold its "
-        "position against %.2f m/s from its weakest side.",
-        speed, limits[0], limits[1]);
+    halo_text_printf(html,
+                     "<h2>Against the current</h2>\n<p class=\"aside\">A dot is an episode, red if it failed. At full "
+                     "thrust, as its file "
+                     "describes it, the vehicle can make %.2f m/s into a head current of %.2f m/s, and hold its "
+                     "position against %.2f m/s from its weakest side.",
+                     speed, limits[0], limits[1]);
     if (report->results->sweep.episodes > 0) {
         halo_text_add(html, " For these charts alone, ");
         halo_html_text(html, report->rivals[0]->controller);

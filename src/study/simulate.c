@@ -13,8 +13,13 @@ typedef struct {
 
 static halo_status refuse_unread_settings(const halo_scenario *scenario, field entrants, halo_message *message) {
     const char *groups[HALO_MAX_COMPARED];
-    for (int i = 0; i < entrants.count; i++)
+    bool learnt = false;
+    for (int i = 0; i < entrants.count; i++) {
         groups[i] = entrants.controllers[i]->group;
+        learnt |= entrants.controllers[i]->learnt;
+    }
+    if (!learnt && halo_sets_group(scenario, "supervisor"))
+        return halo_refuse(message, "the supervisor watches only learnt controllers; leave its keys out");
     return halo_refuse_unread(scenario, groups, entrants.count,
                               entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it", message);
 }

@@ -39,6 +39,31 @@ TEST(samples_come_at_their_rate_and_are_held) {
     assert_int_equal(depths, 3000);
 }
 
+/* Heading north at 1 m/s, in the belief that it is 30 degrees to the east. */
+TEST(dead_reckoning_follows_the_biased_heading_and_bridges_dropouts) {
+    const halo_sensor_suite settings = {.velocity = {.rate = 10, .dropout_rate = 0.2, .dropout_time = {1, 2}},
+                                        .dead_reckoning = true,
+                                        .heading_bias_deg = {30, 30}};
+    halo_state now = {.position = {5, 7}, .attitude = {1}, .velocity = {1}};
+    halo_sensors sensors;
+    halo_sensors_begin(&sensors, &settings, 0.01, none_locked, halo_random_seed(3), &now);
+    int fixes = 0;
+    for (int steps = 1; steps <= 10000; steps++) {
+        now.position[0] = 5 + 0.01 * steps;
+        halo_measurement m;
+        halo_sensors_sample(&sensors, steps, &now);
+        halo_sensors_read(&sensors, &m);
+        assert_int_equal(m.fresh[HALO_SENSOR_POSITION], m.fresh[HALO_SENSOR_VELOCITY]);
+        assert_near(m.attitude[3], sin(HALO_PI / 12), 1e-12);
+        if (steps == 1 || !m.fresh[HALO_SENSOR_POSITION])
+            continue;
+        fixes++;
+        assert_near(m.position[0], 5 + 0.01 * steps * sqrt(0.75), 1e-9);
+        assert_near(m.position[1], 7 + 0.01 * steps / 2, 1e-9);
+    }
+    assert_between(fixes, 600, 900);
+}
+
 TEST(noise_has_its_stated_size_and_spares_locked_axes) {
     enum { COUNT = 20000 };
     const bool level[6] = {[3] = true, [4] = true};
@@ -88,6 +113,7 @@ TEST(dropouts_take_their_share_of_the_time) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_come_at_their_rate_and_are_held),
+        cmocka_unit_test(dead_reckoning_follows_the_biased_heading_and_bridges_dropouts),
         cmocka_unit_test(noise_has_its_stated_size_and_spares_locked_axes),
         cmocka_unit_test(a_sample_is_the_same_however_often_it_is_read),
         cmocka_unit_test(dropouts_take_their_share_of_the_time),
