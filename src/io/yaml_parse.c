@@ -30,7 +30,8 @@ static halo_status refuse_line(const reader *r, int line, const char *problem, c
 static halo_status refuse_excess(const reader *r, const char *what, int limit) {
     char problem[64];
     snprintf(problem, sizeof problem, "more than %d %s", limit, what);
-    return refuse_line(r, line_in_hand(r), problem, "that is the limit");
+    refuse_line(r, line_in_hand(r), problem, "that is the limit");
+    return HALO_BAD_INPUT;
 }
 
 static halo_status next_event(reader *r) {
