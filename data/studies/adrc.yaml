@@ -123,15 +123,14 @@ figures:
       - {label: y, y: bandwidth_y}
       - {label: z, y: bandwidth_z}
       - {label: yaw, y: bandwidth_yaw}
-  - title: Total disturbance in y with noise, under ddpg-ladrc
+  - title: Disturbance in y through a gust, under ddpg-ladrc with noise
     scenario: adrc-noisy
     controller: ddpg-noisy
     window: [20, 55]
     y_label: Force (N)
     lines:
       - {label: estimate, y: estimate_y}
-      - {label: truth, y: total_disturbance_y}
-      - {label: gusts and position's load, y: external_y, dashed: true}
+      - {label: true external load, y: external_y, dashed: true}
   - title: Observer bandwidths with noise; gusts blow from 30 to 45 s and from 75 to 90 s
     scenario: adrc-noisy
     controller: ddpg-noisy

@@ -32,7 +32,9 @@ def test_it_learns_to_beat_the_stock_observer_under_noise_at_any_thread_count(ha
 
 
 def test_it_trains_on_a_route_and_flags_another_task(halocline):
-    trained = halocline.json("train", "track", "--method", "ddpg-ladrc", "--set", "route.length=7", *BRIEF, "--out", "r")
+    trained = halocline.json(
+        "train", "track", "--method", "ddpg-ladrc", "--set", "route.length=7", *BRIEF, "--out", "r"
+    )
     assert trained["goal_rate"] == 1
     assert trained["mean_error"] < 0.01
     done = halocline("simulate", "adrc-helix", "--controller", "r/controller.safetensors")
