@@ -32,6 +32,7 @@ const cli_command cli_train = {
     .details =
         "SCENARIO is a stock name or a YAML file. The controller is saved as controller.safetensors in the run's\n"
         "folder. Ctrl-C stops training and prints the command that resumes it. Examples:\n"
+        "  halocline train field-obstacles\n"
         "  halocline train track-obstacles --method odarrl\n"
         "  halocline train track --vehicle my-rov.yaml --seed 2\n"
         "  halocline train track --method tune --controller pid\n",

@@ -35,6 +35,7 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
         .kernel = scenario->precision == HALO_FLOAT64 ? &halo_tape_kernel_float64 : HALO_ISA_CHOOSE(halo_tape_kernel),
         .setup = {.scenario = scenario,
                   .tuning = follower->tuning,
+                  .weights = scenario->adjoint.cost,
                   .window = scenario->adjoint.window,
                   .steps_per_decision = halo_follower_steps(follower, scenario->step)},
         .shard_count = (scenario->adjoint.environments + ROWS - 1) / ROWS,
@@ -47,6 +48,8 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
             message, "adjoint.environments x adjoint.window is %.0f steps of the physics to record; keep it to %d",
             substeps, MAX_RECORDED_SUBSTEPS);
     HALO_TRY(halo_syllabus_init(&window->syllabus, scenario, random, memory, message));
+    if (!window->syllabus.sways) /* it has to head into a cross-current, so its heading must give way */
+        setup->weights.heading /= 40;
     window->gradient = HALO_TAKE(memory, float, halo_mlp_parameter_count(&follower->network));
     window->shards = HALO_TAKE(memory, halo_window_shard, window->shard_count);
     for (int i = 0; i < window->shard_count && !memory->failed; i++)

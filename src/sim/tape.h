@@ -13,6 +13,7 @@ typedef struct {
     const halo_scenario *scenario;
     halo_frame frame;
     halo_follower_tuning tuning;
+    halo_adjoint_cost weights;
     int window, steps_per_decision;
 } halo_tape_setup;
 

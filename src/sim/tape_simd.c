@@ -171,7 +171,7 @@ static void take_step_reverse(halo_tape *tape, int step) {
 static void act(halo_tape *tape, int decision, const float *outputs) {
     const halo_tape_setup *setup = tape->setup;
     const halo_follower_tuning *tuning = &setup->tuning;
-    const halo_adjoint_cost *weights = &setup->scenario->adjoint.cost;
+    const halo_adjoint_cost *weights = &setup->weights;
     decision_record *record = &tape->decisions[decision];
     real commands[HALO_MAX_THRUSTERS], error;
     load_rows(outputs, tuning->thrusters, record->outputs, tuning->thrusters);

@@ -56,6 +56,8 @@ static bool is_covered(const char *key, const halo_scenario *trained, const halo
             return true;
     if (starts_with(key, "fault.thruster"))
         return has_failed_before(&trained->fault, &now->fault);
+    if (starts_with(key, "fault.") && now->fault.thruster_count == 0)
+        return true;
     if (starts_with(key, "line."))
         return true;
     if (starts_with(key, "fault.efficiency") && now->task == HALO_TASK_LINE)

@@ -114,8 +114,8 @@ static void write_training(halo_report *report, const halo_table *stages) {
         halo_html_element(html, "pre", report->results->tuned);
     } else if (report->results->curve.count) {
         halo_text_add(html,
-                      "<h2>Learning curves</h2>\n<p class=\"aside\">Measured on the training episodes, exploration "
-                      "noise included. A frame is one decision in one episode.</p>\n<div class=\"figures\">\n");
+                      "<h2>Learning curves</h2>\n<p class=\"aside\">Measured on the training episodes, with any "
+                      "exploration noise. A frame is one decision in one episode.</p>\n<div class=\"figures\">\n");
         halo_report_learning(report);
         halo_text_add(html, "</div>\n");
     }
