@@ -38,7 +38,7 @@ static void write_chart(halo_report *report, const char *title, halo_axis y, int
     add_named(&plot, dots_of(report, sweep, metric, true), NULL, HALO_COLOUR_HAZARD);
     add_named(&plot, dots_of(report, own, metric, false), report->rivals[0]->controller, 0);
     add_named(&plot, dots_of(report, sweep, metric, false), NULL, 0);
-    for (int i = 0; i < 2; i++)
+    for (int i = limits[0] < limits[1] ? 0 : 1; i < 2; i++)
         add_named(
             &plot,
             (halo_series){.mark = HALO_MARK_UPRIGHT, .count = 1, .x = &limits[i], .y = &limits[i], .backdrop = true},
@@ -55,12 +55,13 @@ void halo_report_current(halo_report *report) {
     const double ahead = halo_pace_top(&pace, (vec3){1, 0, 0}), speed = halo_planned_speed(scenario);
     const double limits[2] = {fmax(ahead - speed, 0), halo_pace_weakest(&pace, true)};
     halo_text *html = report->html;
-    halo_text_printf(html,
-                     "<h2>Against the current</h2>\n<p class=\"aside\">A dot is an episode, red if it failed. At full "
-                     "thrust, as its file "
-                     "describes it, the vehicle can make %.2f m/s into a head current of %.2f m/s, and hold its "
-                     "position against %.2f m/s from its weakest side.",
-                     speed, limits[0], limits[1]);
+    halo_text_printf(
+        html,
+        "<h2>Against the current</h2>\n<p class=\"aside\">A dot is an episode, red if it failed. At full thrust, as "
+        "its file describes it, the vehicle can hold its position against %.2f m/s from its weakest side.",
+        limits[1]);
+    if (limits[0] < limits[1])
+        halo_text_printf(html, " It can make %.2f m/s into a head current of %.2f m/s.", speed, limits[0]);
     if (report->results->sweep.episodes > 0) {
         halo_text_add(html, " For these charts alone, ");
         halo_html_text(html, report->rivals[0]->controller);
