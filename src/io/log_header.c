@@ -109,6 +109,9 @@ static void consider_title(void *user, int column, const char *cell) {
     candidate *c = user;
     char title[HALO_CSV_CELL], unit[HALO_CSV_CELL];
     cell += strspn(cell, "# ");
+    /* Most cells are numbers, and no known title starts as one does. */
+    if (c->format->mapping_count == 0 && strchr("0123456789+-.", *cell))
+        return;
     snprintf(title, sizeof title, "%s", cell);
     halo_lower_case(title);
     c->seaexplorer |= strcmp(title, "navstate") == 0 || strcmp(title, "pld_realtimeclock") == 0;

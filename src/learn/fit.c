@@ -59,11 +59,13 @@ static halo_status solve(search *s, attempt *a) {
 }
 
 /* Weighs each output by its errors at x, and all of them by how long those last, so that the sum of squares counts
- * independent errors. False if no weight moves by much. */
+ * independent errors. Also improves the pieces' starting states. False if no weight moves by much. */
 static bool weigh(search *s, const double *x) {
     halo_residuals *r = &s->residuals;
     const int outputs = r->record->output_count;
+    r->restarting = true;
     halo_residuals_measure(r, x, false);
+    r->restarting = false;
     double inflation = 1;
     for (int i = 0; i < outputs; i++)
         inflation *= pow(halo_error_inflation(r, i), 1.0 / outputs);

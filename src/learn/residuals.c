@@ -1,11 +1,14 @@
 #include "learn/residuals.h"
 
+#include "math/dense.h"
+
 #include <omp.h>
 #include <string.h>
 
 /* Forward differences, of a parameter's size: large enough to stand above rounding. */
 #define NUDGE_FLOAT32 2e-3
 #define NUDGE_FLOAT64 1e-6
+#define LONGEST_SHIFT 0.5 /* m, rad, m/s or rad/s: more than noise could explain */
 
 static int team_size(const halo_residuals *r) {
     return omp_get_max_threads() < r->group_count ? omp_get_max_threads() : r->group_count;
@@ -25,7 +28,11 @@ halo_status halo_residuals_init(halo_residuals *r, const halo_subject *subject, 
     r->groups = HALO_TAKE(memory, halo_group, r->group_count);
     r->sets = halo_arena_take(memory, sets, subject->kind->set_size);
     r->scratch = HALO_TAKE(memory, double, r->scratch_size *team_size(r));
-    return memory->failed ? halo_out_of_memory(message) : HALO_OK;
+    r->pieces = HALO_TAKE(memory, halo_piece, record->piece_count);
+    if (memory->failed)
+        return halo_out_of_memory(message);
+    memcpy(r->pieces, record->pieces, record->piece_count * sizeof *r->pieces);
+    return HALO_OK;
 }
 
 void halo_candidate_of(const halo_subject *subject, const double *x, halo_candidate *candidate) {
@@ -112,7 +119,23 @@ static void add_products(const double *columns, int n, size_t size, double *matr
             matrix[j * n + i] = matrix[i * n + j] += dot(columns + i * size, columns + j * size, size);
 }
 
-static void add_piece(const halo_residuals *r, const halo_piece *piece, int n, halo_group *group) {
+/* The projection is exact only for small shifts, so the piece is moved to the state that fits best. */
+static void restart(const halo_residuals *r, const double *errors, const double *shifts, size_t size,
+                    halo_piece *piece) {
+    const int count = shift_count(r);
+    double products[HALO_STATE_SIZE * HALO_STATE_SIZE] = {0}, step[HALO_STATE_SIZE];
+    add_products(shifts, count, size, products);
+    for (int i = 0; i < count; i++)
+        step[i] = dot(shifts + i * size, errors, size);
+    if (!halo_cholesky(count, products))
+        return;
+    halo_cholesky_solve(count, products, step);
+    for (int i = 0; i < count; i++)
+        piece->start[r->subject->shifts[i]] -= fabs(step[i]) < LONGEST_SHIFT ? step[i] : 0;
+}
+
+static void add_piece(const halo_residuals *r, int index, int n, halo_group *group) {
+    const halo_piece *piece = r->shifting ? &r->pieces[index] : &r->record->pieces[index];
     const halo_subject *subject = r->subject;
     const size_t size = (size_t)piece->count * r->record->output_count,
                  first = (size_t)piece->first * r->record->output_count;
@@ -131,6 +154,8 @@ static void add_piece(const halo_residuals *r, const halo_piece *piece, int n, h
         differentiate(r, measured, errors, columns + i * size, size);
     for (size_t i = 0; i < size; i++)
         errors[i] = isnan(measured[i]) ? 0 : r->weights[i % r->record->output_count] * (errors[i] - measured[i]);
+    if (r->restarting)
+        restart(r, errors, columns + n * size, size, &r->pieces[index]);
     project_out(errors, 1 + n, shift_count(r), size);
     add_errors(r, measured, errors, size, group);
     group->equations.cost += dot(errors, errors, size) / 2;
@@ -167,7 +192,7 @@ void halo_residuals_measure(halo_residuals *r, const double *x, bool derivatives
         r->groups[g] = (halo_group){0};
         for (int i = g * pieces / r->group_count; !(r->left_out >> g & 1) && i < (g + 1) * pieces / r->group_count; i++)
             if (i % r->stride == 0)
-                add_piece(r, &r->record->pieces[i], n, &r->groups[g]);
+                add_piece(r, i, n, &r->groups[g]);
     }
     r->total = (halo_group){0};
     for (int g = 0; g < r->group_count; g++)

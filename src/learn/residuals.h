@@ -26,6 +26,8 @@ typedef struct {
     double deviations[HALO_MAX_OUTPUTS]; /* of the weighted errors, had they been independent; for `spread` */
     bool exact;                          /* float64 and, without derivatives, shorter steps */
     bool shifting;                       /* each piece's starting state is fitted, if the subject asks for that */
+    bool restarting;                     /* the shifts that are found go into `pieces` */
+    halo_piece *pieces;                  /* the record's, with better starting states; flown when shifting */
     unsigned left_out;                   /* a bit for each group */
     int stride;                          /* only every so many pieces are flown */
     double *predicted;                   /* if set, takes the predictions, laid out as the record's outputs */
