@@ -2,8 +2,6 @@
 
 #include "math/random.h"
 
-#include <string.h>
-
 #define TOLERANCE 1e-3
 #define NEGLIGIBLE 0.1     /* of a weighted cost, which rises by 2 at the end of an interval */
 #define LEAST_NOISE 1e-3   /* of an output's typical error: float32 is no more exact */
@@ -195,7 +193,9 @@ static halo_status run(search *s, const halo_record *record, halo_arena *memory)
     s->residuals.stride = 1;
     if (s->search_stride > 1 || best_cost < (1 - ALIKE) * attempts[0].solution.cost)
         HALO_TRY(solve_and_weigh(s, &best));
-    memcpy(s->fit->x, best.x, sizeof best.x);
+    /* The search only nears a bound. */
+    for (int i = 0; i < s->subject->parameter_count; i++)
+        s->fit->x[i] = s->low[i] * s->high[i] == 0 && fabs(best.x[i]) < 1e-6 ? 0 : best.x[i];
     s->fit->converged = best.solution.converged;
     double half_widths[HALO_MAX_UNKNOWNS];
     halo_fit_half_widths(&s->residuals, best.x, half_widths);

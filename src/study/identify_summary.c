@@ -21,19 +21,17 @@ static void begin_table(halo_table *table, int label_columns, const char *const 
 
 static void tabulate_errors(const halo_identification *found, halo_table *table) {
     const halo_subject *subject = &found->subject;
+    table->label_columns = table->columns = 1;
     SET_CELL(table, 0, "RMS error");
-    SET_CELL(table, 1, "%ss", subject->kind->piece);
-    for (int i = 0; i < subject->output_count; i++)
-        SET_CELL(table, 2 + i, "%s (%s)", subject->outputs[i].name, subject->outputs[i].unit);
-    table->label_columns = table->rows = 1;
-    table->columns = 2 + subject->output_count;
-    for (const halo_fit_score *score = found->scores; score < found->scores + found->score_count;
-         score++, table->rows++) {
-        SET_CELL(table, 0, "%s", score->label);
-        SET_CELL(table, 1, "%d", score->piece_count);
-        for (int i = 0; i < subject->output_count; i++)
-            SET_CELL(table, 2 + i, isfinite(halo_rms(score->errors[i])) ? "%.3g" : "diverges",
-                     halo_rms(score->errors[i]));
+    for (int i = 0; i < found->score_count; i++)
+        SET_CELL(table, table->columns++, "%s", found->scores[i].label);
+    for (table->rows = 1; table->rows <= subject->output_count; table->rows++) {
+        const int output = table->rows - 1;
+        SET_CELL(table, 0, "%s (%s)", subject->outputs[output].name, subject->outputs[output].unit);
+        for (int i = 0; i < found->score_count; i++) {
+            const double error = halo_rms(found->scores[i].errors[output]);
+            SET_CELL(table, 1 + i, isfinite(error) ? "%.3g" : "diverges", error);
+        }
     }
 }
 
@@ -135,8 +133,8 @@ static void add_cautions(const halo_identification *found, halo_verdict *verdict
             halo_text_printf(&text, "%s%s", text.size ? ", " : "The model explains little of the measured ",
                              subject->outputs[i].name);
     if (text.size) {
-        halo_text_add(&text,
-                      ": either that hardly moves, or a column's sign or unit or the starting vehicle is wrong.");
+        halo_text_add(&text, ": that hardly moves, or a column's sign or unit is wrong, or something in the vehicle "
+                             "that is not fitted.");
         halo_verdict_add(verdict, &text, true);
     }
     bool overfitted = false;
