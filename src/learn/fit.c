@@ -185,7 +185,7 @@ static void begin(search *s, const halo_record *record) {
 }
 
 static halo_status run(search *s, const halo_record *record, halo_arena *memory) {
-    attempt *attempts = HALO_TAKE(memory, attempt, s->subject->settings.starts), best;
+    attempt *attempts = HALO_TAKE(memory, attempt, s->subject->settings.starts), best = {0};
     HALO_TRY(halo_residuals_init(&s->residuals, s->subject, record, memory, s->message));
     begin(s, record);
     HALO_TRY(try_starts(s, attempts, &best));
@@ -197,7 +197,7 @@ static halo_status run(search *s, const halo_record *record, halo_arena *memory)
     for (int i = 0; i < s->subject->parameter_count; i++)
         s->fit->x[i] = s->low[i] * s->high[i] == 0 && fabs(best.x[i]) < 1e-6 ? 0 : best.x[i];
     s->fit->converged = best.solution.converged;
-    double half_widths[HALO_MAX_UNKNOWNS];
+    double half_widths[HALO_MAX_UNKNOWNS] = {0};
     halo_fit_half_widths(&s->residuals, best.x, half_widths);
     judge(s, attempts, best_cost, half_widths);
     s->fits_done++;

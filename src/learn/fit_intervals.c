@@ -27,7 +27,8 @@ static bool factorise(const halo_residuals *r, const halo_group *without, double
 /* The jackknife, with one Gauss-Newton step standing for each refit. */
 static void widen_by_jackknife(const halo_residuals *r, double variance, double *half_widths) {
     const int n = r->subject->parameter_count, count = r->group_count;
-    double squares[HALO_MAX_UNKNOWNS] = {0}, factor[HALO_MAX_UNKNOWNS * HALO_MAX_UNKNOWNS], shift[HALO_MAX_UNKNOWNS];
+    double squares[HALO_MAX_UNKNOWNS] = {0}, factor[HALO_MAX_UNKNOWNS * HALO_MAX_UNKNOWNS] = {0},
+           shift[HALO_MAX_UNKNOWNS];
     for (const halo_group *group = r->groups; group < r->groups + count; group++) {
         for (int i = 0; i < n; i++)
             shift[i] = (group->equations.gradient[i] - r->total.equations.gradient[i] / count) / variance;
@@ -53,7 +54,7 @@ static double deviation_of(const halo_residuals *r, const double *factor, double
 }
 
 void halo_fit_half_widths(halo_residuals *r, const double *x, double *half_widths) {
-    double variance = 1e-12, factor[HALO_MAX_UNKNOWNS * HALO_MAX_UNKNOWNS];
+    double variance = 1e-12, factor[HALO_MAX_UNKNOWNS * HALO_MAX_UNKNOWNS] = {0};
     halo_residuals_measure(r, x, false);
     for (int i = 0; i < r->record->output_count; i++) {
         r->deviations[i] = r->weights[i] * halo_rms(r->total.errors[i]) * sqrt(halo_error_inflation(r, i));

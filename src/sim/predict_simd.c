@@ -157,6 +157,7 @@ static void predict_thrusters(const halo_prediction_job *job) {
         const halo_surroundings outside = {.current = set.current};
         halo_motion x = starting_motion(job->piece, set.shift);
         drive d = {0};
+        real mean[HALO_MAX_THRUSTERS] = {0};
         settle_throttles(job, set.lag, &d);
         store_motion(job, first, 0, &x);
         for (int row = 1; row < job->piece->count; row++) {
@@ -165,7 +166,6 @@ static void predict_thrusters(const halo_prediction_job *job) {
             const int steps = steps_for(job, duration);
             set_step(&d, set.lag, frame.substep = duration / steps);
             for (int step = 0; step < steps; step++) {
-                real mean[HALO_MAX_THRUSTERS];
                 follow(record, held, &d, mean);
                 advance(&frame, &set.hull, &outside, mean, mean, &x);
             }
