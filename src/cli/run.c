@@ -4,6 +4,7 @@
 #include "progress.h"
 
 #include <string.h>
+#include <unistd.h>
 
 void cli_read_changes(const cli_arguments *arguments, cli_changes *given) {
     int count = arguments->setting_count;
@@ -33,7 +34,18 @@ static void print_word(const char *word) {
     fputs(quote, stderr);
 }
 
+/* A study can carry on from its start, and training only from its first checkpoint. */
+static bool can_resume(const cli_arguments *arguments, const char *folder) {
+    char checkpoint[4096];
+    snprintf(checkpoint, sizeof checkpoint, "%s/checkpoint.safetensors", folder);
+    return strcmp(arguments->words[1], "train") != 0 || access(checkpoint, F_OK) == 0;
+}
+
 static void print_resume_command(const cli_arguments *arguments, const char *folder) {
+    if (!can_resume(arguments, folder)) {
+        fputs("\nStopped before the first checkpoint. To start again, give the same command.\n", stderr);
+        return;
+    }
     fputs("\nStopped. To carry on from the last checkpoint:\n ", stderr);
     print_word(arguments->words[0]);
     print_word(arguments->words[1]);

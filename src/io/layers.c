@@ -80,6 +80,8 @@ static void blame_name(const loader *l, const char *kind, const halo_node *name,
     else if (halo_stock_find("vehicle", name->text))
         halo_message_set(l->message, "%s is a vehicle; name a scenario, such as track, and add --vehicle %s", path,
                          path);
+    else if (halo_stock_find("scenario", name->text))
+        halo_message_set(l->message, "%s is a scenario; name a vehicle, such as bluerov2-heavy", path);
     else
         halo_message_set(l->message, "%s", problem);
 }

@@ -38,10 +38,16 @@ static halo_status read_points(const char *path, const halo_table *table, halo_s
     if (!points)
         return halo_out_of_memory(message);
     HALO_TRY(halo_keys_set_defaults(halo_waypoint_keys, &blank, message));
+    double deepest = -INFINITY, shallowest = INFINITY;
     for (int row = 0; row < table->row_count; row++) {
         points[row] = blank;
         HALO_TRY(read_point(path, table, row, &points[row], message));
+        deepest = fmax(deepest, points[row].down);
+        shallowest = fmin(shallowest, points[row].down);
     }
+    if (deepest <= 0 && shallowest < 0)
+        halo_note(&scenario->notes, "No point of the route is below the surface: down and depth are positive under "
+                                    "water. It is flown as if submerged.");
     if (table->row_count == 1 && points->dwell == 0)
         return halo_refuse(message, "%s:%d: the route has one point; give at least two, or a dwell to hover there",
                            path, table->lines[0]);
@@ -51,8 +57,12 @@ static halo_status read_points(const char *path, const halo_table *table, halo_s
 }
 
 halo_status halo_route_file_read(const char *path, halo_scenario *scenario, halo_message *message) {
-    const halo_csv_format format = {
-        columns, HALO_COUNT(columns), HALO_MAX_WAYPOINTS, "north,east,down (in metres)", &scenario->notes, 0};
+    const halo_csv_format format = {columns,
+                                    HALO_COUNT(columns),
+                                    HALO_MAX_WAYPOINTS,
+                                    "north,east,down (in metres, not latitude and longitude)",
+                                    &scenario->notes,
+                                    0};
     halo_table table;
     halo_status status = halo_csv_read(path, &format, &table, message);
     if (status == HALO_OK)

@@ -19,15 +19,10 @@ const halo_key halo_pid_keys[] = {
     {0},
 };
 
-static const char *without_obstacles(const void *scenario) {
-    const halo_obstacle_settings *obstacles = &((const halo_scenario *)scenario)->obstacles;
-    return obstacles->at_count + obstacles->sphere_count + obstacles->plane_count ? NULL : "there are no obstacles";
-}
-
 const halo_key halo_mpc_keys[] = {
     {MPC(current_drift), .unit = "m/s", HALO_ABOVE(0, 10), .fallback = "0.05",
      .help = "How far the observer expects the current to wander in one second"},
-    {MPC(clearance), .fixed = true, .unit = "m", HALO_WITHIN(0, 10), .fallback = "0.05", .inert = without_obstacles,
+    {MPC(clearance), .fixed = true, .unit = "m", HALO_WITHIN(0, 10), .fallback = "0.05", .inert = halo_needs_obstacles,
      .help = "To keep between the vehicle's sphere and any obstacle"},
     {MPC(damping), HALO_WITHIN(0, 1e4), .fallback = "20",
      .help = "The cost of changing the last plan's thrusts, as a multiple of the cost of thrust"},

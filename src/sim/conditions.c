@@ -1,5 +1,6 @@
 #include "sim/conditions.h"
 
+#include "model/envelope.h"
 #include "sim/disturbance.h"
 #include "sim/sensors.h"
 #include "sim/task.h"
@@ -15,8 +16,29 @@ static halo_status check_fault(halo_scenario *scenario, halo_message *message) {
     return HALO_OK;
 }
 
+static void note_lost_depth(halo_scenario *scenario, double mass_scale) {
+    halo_envelope envelope;
+    halo_envelope_init(&envelope, &scenario->vehicle, scenario->water_density, mass_scale);
+    if (!envelope.holds_depth)
+        halo_note(&scenario->notes, "%s cannot hold its depth at %g times its mass: check its mass and volume.",
+                  scenario->vehicle.name, mass_scale);
+}
+
+void halo_note_late_fault(halo_scenario *scenario, double duration, double length) {
+    const halo_fault_settings *fault = &scenario->fault;
+    if (fault->time[1] > duration)
+        halo_note(&scenario->notes, "fault.time reaches %g s and an episode takes %.0f s, so it may end with no fault.",
+                  fault->time[1], duration);
+    if (fault->distance[1] > length)
+        halo_note(&scenario->notes,
+                  "fault.distance reaches %g m and the route is %.1f m long, so an episode may end with no fault.",
+                  fault->distance[1], length);
+}
+
 halo_status halo_conditions_prepare(halo_scenario *scenario, halo_message *message) {
     HALO_TRY(check_fault(scenario, message));
+    note_lost_depth(scenario, scenario->mass_scale[0]);
+    note_lost_depth(scenario, scenario->mass_scale[1]);
     const double delay = halo_delay_steps(scenario) * scenario->step;
     if (fabs(delay - scenario->actuators.delay) > 1e-9)
         halo_note(&scenario->notes, "actuators.delay is rounded to whole steps: %g s.", delay);

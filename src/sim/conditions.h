@@ -33,6 +33,8 @@ typedef struct {
 
 /* Checks the plant's keys against the vehicle, and its expressions. It comes before the task's `prepare`. */
 halo_status halo_conditions_prepare(halo_scenario *scenario, halo_message *message);
+/* Notes a fault that may not have come in an episode of this many seconds and metres. */
+void halo_note_late_fault(halo_scenario *scenario, double duration, double length);
 /* Whether episodes differ in their conditions, or in what their sensors show, other than by the failed thruster. */
 bool halo_conditions_are_random(const halo_scenario *scenario);
 /* The episodes that the conditions call for: many if they are random, else one for each thruster that may fail. */

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "model/dynamics.h"
+#include "sim/conditions.h"
 #include "sim/planner_parts.h"
 
 static const vec3 AHEAD = {1, 0, 0};
@@ -27,12 +28,6 @@ static void note_weaknesses(halo_scenario *scenario, const halo_pace *pace) {
                   "The current reaches %.2f m/s, and from its weakest side %s can hold against %.2f m/s. Expect it to "
                   "be pushed off the route.",
                   pace->current, name, weakest);
-    if (!pace->lightest.holds_depth)
-        halo_note(&scenario->notes, "%s cannot hold its depth at %g times its mass: check its mass and volume.", name,
-                  scenario->mass_scale[0]);
-    if (!pace->heaviest.holds_depth)
-        halo_note(&scenario->notes, "%s cannot hold its depth at %g times its mass: check its mass and volume.", name,
-                  scenario->mass_scale[1]);
     if (halo_envelope_turn_rate(&pace->heaviest) == 0)
         halo_note(&scenario->notes, "%s cannot turn on the spot, so it may not keep to the route's heading.", name);
 }
@@ -73,9 +68,29 @@ static halo_status plan(halo_scenario *scenario, halo_message *message) {
                              &scenario->memory, &scenario->drawn, message);
 }
 
-static void note_short_time_limit(halo_scenario *scenario) {
+static void note_blocked_start(halo_scenario *scenario) {
+    const halo_obstacle_settings *obstacles = &scenario->obstacles;
+    const vec3 start = splat3(scenario->drawn.origin);
+    double gap = INFINITY;
+    for (const halo_sphere *sphere = obstacles->spheres; sphere < obstacles->spheres + obstacles->sphere_count;
+         sphere++)
+        gap = fmin(gap, norm3(sub3(start, splat3(sphere->center))) - sphere->radius);
+    for (const halo_plane *plane = obstacles->planes; plane < obstacles->planes + obstacles->plane_count; plane++)
+        gap = fmin(gap, dot3(sub3(start, splat3(plane->point)), splat3(plane->normal)));
+    if (gap < scenario->vehicle.radius)
+        halo_note(
+            &scenario->notes,
+            "The route starts at [%g, %g, %g], where the vehicle's sphere of radius %g m is already in an obstacle, so "
+            "each episode collides at once. A plane's normal points into the open water.",
+            start.x, start.y, start.z, scenario->vehicle.radius);
+}
+
+static void note_early_ends(halo_scenario *scenario) {
     const halo_route *drawn = &scenario->drawn;
-    const double needed = drawn->samples ? drawn->goal * drawn->period : scenario->route.length / scenario->cruise;
+    const double length = drawn->samples ? drawn->length : scenario->route.length;
+    const double needed = drawn->samples ? drawn->goal * drawn->period : length / scenario->cruise;
+    note_blocked_start(scenario);
+    halo_note_late_fault(scenario, needed, length);
     if (scenario->limits.time > 0 && halo_scenario_time_limit(scenario, drawn) < needed)
         halo_note(&scenario->notes,
                   "The route takes %.0f s, so limits.time ends each episode early. Set it to 0 to fly all of it.",
@@ -86,7 +101,7 @@ static void note_short_time_limit(halo_scenario *scenario) {
 halo_status halo_scenario_prepare(halo_scenario *scenario, halo_message *message) {
     const halo_status status = plan(scenario, message);
     if (status == HALO_OK)
-        note_short_time_limit(scenario);
+        note_early_ends(scenario);
     if (status != HALO_BAD_INPUT)
         return status;
     const halo_message cause = *message;
@@ -120,4 +135,8 @@ double halo_range_needed(const halo_scenario *scenario) {
 double halo_detour_clearance(const halo_scenario *scenario, double wanted) {
     const double room = scenario->limits.off_route - scenario->vehicle.radius - scenario->obstacles.radius;
     return fmin(wanted, fmax(room / 2, 0.1));
+}
+
+const char *halo_needs_obstacles(const void *scenario) {
+    return halo_scenario_has_obstacles(scenario) ? NULL : "there are no obstacles";
 }

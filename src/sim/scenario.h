@@ -161,5 +161,7 @@ double halo_scenario_time_limit(const halo_scenario *scenario, const halo_route 
 double halo_range_needed(const halo_scenario *scenario);
 /* m that a learnt controller's guidance leaves beside an obstacle, if it can leave what is `wanted`. */
 double halo_detour_clearance(const halo_scenario *scenario, double wanted);
+/* The `inert` of a key that acts only among obstacles. */
+const char *halo_needs_obstacles(const void *scenario);
 
 #endif

@@ -45,6 +45,7 @@ typedef struct {
 static halo_status prepare(halo_scenario *scenario, halo_message *message) {
     const halo_score_settings *score = &scenario->score;
     HALO_TRY(halo_timetable_prepare(scenario, message));
+    halo_note_late_fault(scenario, scenario->duration, INFINITY);
     if (score->from + scenario->step > fmin(score->until, scenario->duration) + 1e-9)
         return halo_scenario_refuse(scenario, "score.from", message,
                                     "is %g s, which leaves nothing to score before %g s; give an earlier time",

@@ -5,6 +5,7 @@
 
 #define TRAIN(member) HALO_KEY(halo_train_settings, member)
 #define REWARD(member) HALO_KEY(halo_reward_settings, member)
+#define AVOIDING(member) REWARD(member), .inert = halo_needs_obstacles
 #define WEIGHT HALO_WITHIN(0, 1e6)
 
 static const char *const recipes[] = {"quick", "paper", NULL};
@@ -28,7 +29,7 @@ const halo_key halo_train_keys[] = {
      .help = "Stage I: slow noise on the commands, in units of the residual's scale, to show how to recover"},
     {TRAIN(current_frames), HALO_WITHIN(0, 2e9), .fallback = "500000",
      .help = "Stage II: decisions to train on in currents, summed over environments"},
-    {TRAIN(obstacle_frames), HALO_WITHIN(0, 2e9), .fallback = "400000",
+    {TRAIN(obstacle_frames), .inert = halo_needs_obstacles, HALO_WITHIN(0, 2e9), .fallback = "400000",
      .help = "Stage III: decisions to train on among obstacles, if the scenario has any"},
     {TRAIN(environments), HALO_WITHIN(1, 65536), .fallback = "64", .help = "Episodes flown at once"},
     {TRAIN(rollout), HALO_WITHIN(2, 65536), .fallback = "32", .help = "Decisions in each environment between updates"},
@@ -65,24 +66,24 @@ const halo_key halo_reward_keys[] = {
      .help = "Times the progress beyond the planned speed that is taken back: 1 caps it, 2 penalises it"},
     {REWARD(failure), WEIGHT, .fallback = "0", .help = "Against an episode's failing, for any reason"},
     {REWARD(command_change), WEIGHT, .fallback = "8", .help = "Against the mean square change of the commands"},
-    {REWARD(safe_clearance), .unit = "m", HALO_ABOVE(0, 100), .fallback = "0.25",
+    {AVOIDING(safe_clearance), .unit = "m", HALO_ABOVE(0, 100), .fallback = "0.25",
      .help = "Gap to keep between an obstacle and the vehicle's sphere"},
-    {REWARD(pass_clearance), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.6",
+    {AVOIDING(pass_clearance), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.6",
      .help = "Gap beyond which an obstacle can count as passed"},
-    {REWARD(pass_margin), .unit = "m", HALO_WITHIN(0, 100), .fallback = "1.5",
+    {AVOIDING(pass_margin), .unit = "m", HALO_WITHIN(0, 100), .fallback = "1.5",
      .help = "Progress beyond its radius and the safe clearance, after which it can"},
-    {REWARD(recovery_error), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.1",
+    {AVOIDING(recovery_error), .unit = "m", HALO_WITHIN(0, 100), .fallback = "0.1",
      .help = "Horizontal error at which recovery ends early"},
-    {REWARD(recovery_steps), HALO_WITHIN(1, 1e6), .fallback = "100",
+    {AVOIDING(recovery_steps), HALO_WITHIN(1, 1e6), .fallback = "100",
      .help = "Physics steps over which the tracking penalties return"},
-    {REWARD(avoid_horizontal), HALO_WITHIN(0, 1), .fallback = "0", .help = "Share of the horizontal penalty kept while avoiding"},
-    {REWARD(avoid_yaw), HALO_WITHIN(0, 1), .fallback = "0.1", .help = "Share of the yaw penalty kept while avoiding"},
-    {REWARD(avoid_progress), .unit = "1/m", WEIGHT, .fallback = "0", .help = "Added for progress while avoiding"},
-    {REWARD(avoid_growth), .unit = "1/m", WEIGHT, .fallback = "0", .help = "For moving away from the obstacle"},
-    {REWARD(shortfall), WEIGHT, .fallback = "2", .help = "Against the squared share of the safe clearance that is lacking"},
-    {REWARD(entry), WEIGHT, .fallback = "1", .help = "Against first coming within the safe clearance"},
-    {REWARD(collision), WEIGHT, .fallback = "20", .help = "Against a collision, on top of failure"},
-    {REWARD(off_detour), .unit = "1/m", WEIGHT, .fallback = "2", .help = "Against the distance from guidance's detour"},
+    {AVOIDING(avoid_horizontal), HALO_WITHIN(0, 1), .fallback = "0", .help = "Share of the horizontal penalty kept while avoiding"},
+    {AVOIDING(avoid_yaw), HALO_WITHIN(0, 1), .fallback = "0.1", .help = "Share of the yaw penalty kept while avoiding"},
+    {AVOIDING(avoid_progress), .unit = "1/m", WEIGHT, .fallback = "0", .help = "Added for progress while avoiding"},
+    {AVOIDING(avoid_growth), .unit = "1/m", WEIGHT, .fallback = "0", .help = "For moving away from the obstacle"},
+    {AVOIDING(shortfall), WEIGHT, .fallback = "2", .help = "Against the squared share of the safe clearance that is lacking"},
+    {AVOIDING(entry), WEIGHT, .fallback = "1", .help = "Against first coming within the safe clearance"},
+    {AVOIDING(collision), WEIGHT, .fallback = "20", .help = "Against a collision, on top of failure"},
+    {AVOIDING(off_detour), .unit = "1/m", WEIGHT, .fallback = "2", .help = "Against the distance from guidance's detour"},
     {0},
 };
 // clang-format on

@@ -72,8 +72,12 @@ static void write_words(const findings *found, halo_text *text) {
                      : buoyancy > 0         ? "floats"
                                             : "sinks");
     halo_text_printf(text, "Controls: %s.\n", axes);
-    halo_text_printf(text, "Holds its place against a current of %.2f m/s head on, and %.2f m/s from any side.\n",
-                     whole->top[HALO_ABLE_AHEAD], whole->top[HALO_ABLE_CURRENT]);
+    if (whole->holds_depth)
+        halo_text_printf(text, "Holds its place against a current of %.2f m/s head on, and %.2f m/s from any side.\n",
+                         whole->top[HALO_ABLE_AHEAD], whole->top[HALO_ABLE_CURRENT]);
+    else
+        halo_text_add(text,
+                      "It cannot hold its depth: check its mass and volume. The speeds below are for neutral trim.\n");
     if (whole->rears)
         halo_text_add(text, "Its speed ahead is limited by pitch, which it cannot control: any faster, it rears up.\n");
     halo_text_add(text, "\n");

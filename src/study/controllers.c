@@ -152,6 +152,11 @@ static halo_status load(const char *name, halo_controller *controller, halo_mess
         controller->group = classical->group;
         return classical->build(controller->scenario, &controller->memory, &controller->callbacks, message);
     }
+    halo_path inside;
+    if (halo_folder_holds(name, HALO_CONTROLLER_FILE)) {
+        HALO_TRY(halo_path_join(name, HALO_CONTROLLER_FILE, &inside, message));
+        return load_trained(inside.text, controller, message);
+    }
     if (halo_file_exists(name))
         return load_trained(name, controller, message);
     const halo_method *method;

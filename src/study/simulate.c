@@ -12,15 +12,16 @@ typedef struct {
 } field;
 
 static halo_status refuse_unread_settings(const halo_scenario *scenario, field entrants, halo_message *message) {
-    const char *groups[HALO_MAX_COMPARED];
+    const char *groups[2 * HALO_MAX_COMPARED];
     bool learnt = false;
     for (int i = 0; i < entrants.count; i++) {
         groups[i] = entrants.controllers[i]->group;
+        groups[entrants.count + i] = entrants.controllers[i]->callbacks.name;
         learnt |= entrants.controllers[i]->learnt;
     }
     if (!learnt && halo_sets_group(scenario, "supervisor"))
         return halo_refuse(message, "the supervisor watches only learnt controllers; leave its keys out");
-    return halo_refuse_unread(scenario, groups, entrants.count,
+    return halo_refuse_unread(scenario, groups, 2 * entrants.count,
                               entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it", message);
 }
 

@@ -9,15 +9,36 @@
 #include <string.h>
 
 static const halo_method methods[] = {
-    {"adjoint", "Trains one controller for currents, noise, faults and obstacles, through the simulator's gradients",
-     halo_train_adjoint, HALO_FOR(TRACK), halo_check_adjoint},
-    {"odarrl", "Clones an MPC, then learns a residual for currents and obstacles by PPO", halo_train_odarrl,
-     HALO_FOR(TRACK), NULL},
-    {"lqr-sac", "Learns by SAC to move an LQR's thrust away from a failed thruster", halo_train_lqr_sac, HALO_FOR(LINE),
-     halo_reallocation_check},
-    {"ddpg-ladrc", "Learns by DDPG to set the bandwidths of LADRC's observers in flight", halo_train_ddpg_ladrc,
-     HALO_FOR(TRACK) | HALO_FOR(TIMED), NULL},
-    {"tune", "Searches a classical controller's gains by CMA-ES", halo_train_tune, HALO_EVERY_TASK, halo_check_tune},
+    {"adjoint",
+     "Trains one controller for currents, noise, faults and obstacles, through the simulator's gradients",
+     halo_train_adjoint,
+     HALO_FOR(TRACK),
+     halo_check_adjoint,
+     {NULL}},
+    {"odarrl",
+     "Clones an MPC, then learns a residual for currents and obstacles by PPO",
+     halo_train_odarrl,
+     HALO_FOR(TRACK),
+     NULL,
+     {"train", "reward", "pid", "mpc", "mpc_nominal"}},
+    {"lqr-sac",
+     "Learns by SAC to move an LQR's thrust away from a failed thruster",
+     halo_train_lqr_sac,
+     HALO_FOR(LINE),
+     halo_reallocation_check,
+     {"sac", "pid", "lqr", "lqr-mit", "lqi", "lqr-estimate"}},
+    {"ddpg-ladrc",
+     "Learns by DDPG to set the bandwidths of LADRC's observers in flight",
+     halo_train_ddpg_ladrc,
+     HALO_FOR(TRACK) | HALO_FOR(TIMED),
+     NULL,
+     {"ddpg", "ddpg_ladrc", "ladrc", "pid"}},
+    {"tune",
+     "Searches a classical controller's gains by CMA-ES",
+     halo_train_tune,
+     HALO_EVERY_TASK,
+     halo_check_tune,
+     {NULL}},
 };
 
 const halo_method *halo_method_at(int index) {
@@ -30,6 +51,8 @@ static halo_status check(const halo_method *method, const halo_scenario *scenari
                            method->name);
     if (method->train != halo_train_adjoint && halo_sets_group(scenario, "adjoint"))
         return halo_refuse(message, "the adjoint keys are read only by --method adjoint, not by %s", method->name);
+    if (*method->reads)
+        HALO_TRY(halo_refuse_unread(scenario, method->reads, HALO_COUNT(method->reads), method->name, message));
     return method->check ? method->check(scenario, message) : HALO_OK;
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     unsigned tasks; /* that it fits */
     /* May be NULL. Refuses a scenario that it cannot train on. */
     halo_status (*check)(const halo_scenario *scenario, halo_message *message);
+    /* For halo_refuse_unread: its groups of keys and those of the controllers flown beside it. Empty if `check` sees to
+     * that. */
+    const char *reads[6];
 } halo_method;
 
 /* NULL past the last. The first that fits a task is its default. */

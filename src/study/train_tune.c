@@ -12,7 +12,7 @@ static const double tuning_share = 0.98; /* of the run's time */
 halo_status halo_check_tune(const halo_scenario *scenario, halo_message *message) {
     halo_gains gains;
     HALO_TRY(halo_gains_choose(scenario, &gains, message));
-    const char *groups[] = {"tune", gains.group.name};
+    const char *groups[] = {"tune", gains.group.name, gains.controller->name};
     HALO_TRY(halo_refuse_unread(scenario, groups, HALO_COUNT(groups), gains.controller->name, message));
     return halo_objective_of(scenario, &(halo_objective){0}, message);
 }

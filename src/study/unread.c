@@ -1,6 +1,7 @@
 #include "study/unread.h"
 
 #include "base/status.h"
+#include "io/units.h"
 #include "sim/classical.h"
 
 #include <string.h>
@@ -8,8 +9,20 @@
 static const struct {
     const char *group, *learner;
 } training_groups[] = {
-    {"adjoint", "--method adjoint"}, {"train", "ODARRL"}, {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"},
-    {"tune", "--method tune"}};
+    {"adjoint", "--method adjoint"}, {"train", "ODARRL"},      {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"},
+    {"ddpg_ladrc", "DDPG"},          {"tune", "--method tune"}};
+
+/* Keys that fewer read than the rest of their group. */
+static const struct {
+    const char *key, *readers /* between spaces */, *words;
+} narrow_keys[] = {
+    {"lqr.sway_adaptation", " lqr-mit ", "the controller lqr-mit"},
+    {"lqr.yaw_adaptation", " lqr-mit ", "the controller lqr-mit"},
+    {"lqr.sway_integral", " lqi ", "the controller lqi"},
+    {"lqr.yaw_integral", " lqi ", "the controller lqi"},
+    {"lqr.significance", " lqr-estimate ", "the controller lqr-estimate"},
+    {"line.training_efficiencies", " sac tune ", "training"},
+};
 
 static bool is_in_group(const char *key, const char *group) {
     return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
@@ -29,9 +42,21 @@ static halo_status refuse_if_owned(const halo_scenario *scenario, const char *ke
     return HALO_OK;
 }
 
+static halo_status refuse_if_narrow(const char *key, const char *const *groups, int count, halo_message *message) {
+    for (int k = 0; k < HALO_COUNT(narrow_keys); k++) {
+        bool read = !is_in_group(key, narrow_keys[k].key);
+        for (int i = 0; i < count; i++)
+            read |= groups[i] && *groups[i] && halo_is_listed(narrow_keys[k].readers, groups[i]);
+        if (!read)
+            return halo_refuse(message, "%s is read only by %s; leave it out", key, narrow_keys[k].words);
+    }
+    return HALO_OK;
+}
+
 halo_status halo_refuse_unread(const halo_scenario *scenario, const char *const *groups, int count, const char *flown,
                                halo_message *message) {
     for (int i = 0; i < scenario->setting_count; i++) {
+        HALO_TRY(refuse_if_narrow(scenario->settings[i], groups, count, message));
         bool read = false;
         for (int k = 0; k < count; k++)
             read |= is_in_group(scenario->settings[i], groups[k]);

@@ -5,7 +5,8 @@
 #include "sim/scenario.h"
 
 /* Refuses a setting of a method's or a classical controller's group other than these, of which some may be NULL.
- * `flown` completes "this is ...". */
+ * A key that only one controller of a group reads needs that controller's name among them too. `flown` completes "this
+ * is ...". */
 halo_status halo_refuse_unread(const halo_scenario *scenario, const char *const *groups, int count, const char *flown,
                                halo_message *message);
 /* Whether a setting lies in the group. */
