@@ -32,15 +32,19 @@ ladrc: {controller_bandwidth: &gains [2.3, 2.3, 2.9, 2.6], feed_forward: true}
 ddpg_ladrc:
   controller_bandwidth: *gains
   observer_bandwidth: [0.5, 12]
+  period: 1.5
+  memory: 3
   error_scale: [0.025, 0.025, 0.005, 0.004]
 # The paper's Table 2 explores too widely, and looks too far ahead, for a gain this small to stand out from the noise.
 ddpg:
-  frames: 60000
+  frames: 40000
+  updates_per_frame: 1.5
   minibatch: 128
   units: 48
   actor_rate: 2e-4
   critic_rate: 2e-3
   final_rate_share: 0.05
-  gamma: 0.92
+  gamma: 0.87
   target_rate: 0.02
-  noise_variance: 0.05
+  noise_variance: 0.015
+  noise_decay: 0
