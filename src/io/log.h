@@ -29,7 +29,8 @@ typedef struct {
     const char *example;         /* a header, for messages */
     const char *const *mappings; /* "depth=-Z:ft": the channel, the column's title, its sign and its unit */
     int mapping_count;
-    bool timeless; /* the time may be absent; rows are then numbered */
+    bool timeless;       /* the time may be absent; rows are then numbered */
+    const char *surplus; /* the title of the command after the vehicle's last, which is refused; or NULL */
 } halo_log_format;
 
 /* Where a channel was read from. */

@@ -24,7 +24,7 @@ typedef struct {
     int rank[HALO_LOG_MAX_CHANNELS];  /* of the title that was matched; lower is better */
     int twice[HALO_LOG_MAX_CHANNELS]; /* a second column of that rank, or 0 */
     int score;
-    bool seaexplorer;
+    bool seaexplorer, commented, surplus;
 } candidate;
 
 int halo_log_mapped_channel(const halo_log_format *format, const char *text) {
@@ -115,8 +115,10 @@ static void consider_title(void *user, int column, const char *cell) {
     snprintf(title, sizeof title, "%s", cell);
     halo_lower_case(title);
     c->seaexplorer |= strcmp(title, "navstate") == 0 || strcmp(title, "pld_realtimeclock") == 0;
+    bool surplus = c->format->surplus && strcmp(title, c->format->surplus) == 0;
     for (int i = 0; *title && i < c->format->channel_count; i++) {
         const int rank = rank_for(c, i, title, unit);
+        surplus &= rank == INT_MAX;
         if (rank == c->rank[i] && rank < INT_MAX)
             c->twice[i] = column;
         if (rank >= c->rank[i])
@@ -128,9 +130,18 @@ static void consider_title(void *user, int column, const char *cell) {
         halo_copy_ascii(c->header.sources[i].title, HALO_CSV_CELL, cell);
         memcpy(c->header.sources[i].unit, unit, strlen(unit) + 1);
     }
+    c->surplus |= surplus;
 }
 
-/* Keeps the row that names most channels. A comment loses a tie, since it may just describe the header below. */
+/* The row that names most channels wins, but a comment loses a tie, and to any header below it, which it may describe.
+ */
+static bool beats(const candidate *row, const candidate *best) {
+    if (best->score > 0 && row->commented != best->commented &&
+        row->commented == (row->header.line < best->header.line))
+        return best->commented;
+    return row->score + !row->commented > best->score + !best->commented;
+}
+
 static halo_status consider_rows(halo_csv_rows *rows, const candidate *blank, candidate *best, halo_message *message) {
     candidate here;
     rows->visit = consider_title;
@@ -141,7 +152,8 @@ static halo_status consider_rows(halo_csv_rows *rows, const candidate *blank, ca
         status = halo_csv_rows_next(rows, message);
         here.header.line = here.header.last_line = rows->line;
         here.header.width = rows->count;
-        if (status == HALO_OK && here.score > 2 && (here.score += !rows->commented) > best->score)
+        here.commented = rows->commented;
+        if (status == HALO_OK && here.score > 2 && beats(&here, best))
             *best = here;
     }
     rows->visit = NULL;
@@ -243,6 +255,11 @@ halo_status halo_log_header_find(const char *path, const char *text, size_t size
                            "%s:1: no header is found; start with a row of column names, such as %s, or map the file's "
                            "own with --column",
                            path, format->example);
+    if (best.surplus)
+        return halo_refuse(
+            message,
+            "%s:%d: the column %s commands a thruster that the vehicle lacks; give the --vehicle that made this log",
+            path, best.header.line, format->surplus);
     halo_csv_rows_open(&rows, path, text, size, best.header.delimiter);
     status = read_unit_row(&rows, strncmp(text, "dbd_label:", strlen("dbd_label:")) == 0, &best, message);
     halo_csv_rows_close(&rows);

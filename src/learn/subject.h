@@ -85,7 +85,7 @@ struct halo_subject {
     int shift_count, shifts[HALO_STATE_SIZE]; /* the parts of the starting state that each piece fits for itself */
     halo_vehicle without_lag;
     halo_frame frame;
-    char command_names[HALO_MAX_THRUSTERS][16];
+    char command_names[HALO_MAX_THRUSTERS + 1][16];
 };
 
 static inline double *halo_unknown_in(halo_candidate *candidate, const halo_unknown *parameter) {

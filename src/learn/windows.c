@@ -38,8 +38,10 @@ void halo_windows_describe(halo_subject *subject) {
         snprintf(name, sizeof subject->command_names[t], "u%d", t + 1);
         subject->channels[COMMANDS + t] = (halo_channel){name, name, HALO_RATIO, -1.001, 1.001, NULL, true};
     }
+    snprintf(subject->command_names[count], sizeof subject->command_names[count], "u%d", count + 1);
     subject->format =
-        (halo_log_format){subject->channels, COMMANDS + count, .example = "t,roll,pitch,yaw,u,v,w,p,q,r,u1,u2,..."};
+        (halo_log_format){subject->channels, COMMANDS + count, .example = "t,roll,pitch,yaw,u,v,w,p,q,r,u1,u2,...",
+                          .surplus = subject->command_names[count]};
 }
 
 typedef struct {

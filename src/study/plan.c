@@ -1,11 +1,13 @@
 #include "study/plan.h"
 
 #include "io/keys_read.h"
+#include "learn/gains.h"
 #include "sim/classical.h"
 #include "study/metrics.h"
 #include "study/plan_names.h"
 #include "study/plan_runs.h"
 #include "study/train.h"
+#include "study/unread.h"
 
 #include <string.h>
 
@@ -259,6 +261,35 @@ static halo_status plan_each(halo_plan *plan, const char *key,
     return HALO_OK;
 }
 
+/* Each of the caller's settings must be read by some training or run. */
+static halo_status refuse_unread_changes(const halo_plan *plan, halo_message *message) {
+    const char *groups[(HALO_METHOD_READS + 3) * HALO_PLAN_MAX_ITEMS + 2 * HALO_PLAN_MAX_RUNS];
+    int count = 0;
+    for (const halo_plan_training *training = plan->trainings; training < plan->trainings + plan->training_count;
+         training++) {
+        const halo_method *method;
+        HALO_TRY(halo_method_for(training->scenario, training->method, &method, message));
+        groups[count++] = method->name;
+        for (int i = 0; i < HALO_METHOD_READS; i++)
+            groups[count++] = method->reads[i];
+        if (method->train == halo_train_tune) {
+            halo_gains gains;
+            HALO_TRY(halo_gains_choose(training->scenario, &gains, message));
+            groups[count++] = gains.controller->name;
+            groups[count++] = gains.controller->group;
+        }
+    }
+    for (const halo_plan_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
+        const halo_classical *classical = halo_classical_for(run->controller, run->scenario);
+        groups[count++] = classical ? classical->name : NULL;
+        groups[count++] = classical ? classical->group : "pid"; /* which takes over from a learnt controller */
+    }
+    for (int i = 0; i < plan->changes.setting_count; i++)
+        HALO_TRY(halo_refuse_if_unread(plan->runs[0].scenario, plan->changes.settings[i], groups, count,
+                                       "a study without it", message));
+    return HALO_OK;
+}
+
 halo_status halo_plan_make(halo_plan *plan, const char *name, const halo_scenario_changes *changes,
                            halo_message *message) {
     if (changes)
@@ -267,7 +298,8 @@ halo_status halo_plan_make(halo_plan *plan, const char *name, const halo_scenari
     HALO_TRY(plan_each(plan, "train", plan_training, message));
     HALO_TRY(plan_each(plan, "tables", plan_table, message));
     HALO_TRY(plan_each(plan, "figures", plan_figure, message));
-    return plan->run_count > 0 ? HALO_OK : halo_node_refuse(plan->file.tree, message, "lacks tables; add one");
+    return plan->run_count > 0 ? refuse_unread_changes(plan, message)
+                               : halo_node_refuse(plan->file.tree, message, "lacks tables; add one");
 }
 
 void halo_plan_clear(halo_plan *plan) {

@@ -4,6 +4,8 @@
 
 #include "study/run.h"
 
+enum { HALO_METHOD_READS = 6 };
+
 typedef struct {
     const char *name, *description;
     /* Trains in the run's folder, and fills its results. */
@@ -13,7 +15,7 @@ typedef struct {
     halo_status (*check)(const halo_scenario *scenario, halo_message *message);
     /* For halo_refuse_unread: its groups of keys and those of the controllers flown beside it. Empty if `check` sees to
      * that. */
-    const char *reads[6];
+    const char *reads[HALO_METHOD_READS];
 } halo_method;
 
 /* NULL past the last. The first that fits a task is its default. */

@@ -25,7 +25,7 @@ static const struct {
 };
 
 static bool is_in_group(const char *key, const char *group) {
-    return group && strncmp(key, group, strlen(group)) == 0 && (key[strlen(group)] == '.' || !key[strlen(group)]);
+    return group && strncmp(key, group, strlen(group)) == 0 && strchr(".=", key[strlen(group)]);
 }
 
 static halo_status refuse_if_owned(const halo_scenario *scenario, const char *key, const char *flown,
@@ -53,16 +53,19 @@ static halo_status refuse_if_narrow(const char *key, const char *const *groups, 
     return HALO_OK;
 }
 
+halo_status halo_refuse_if_unread(const halo_scenario *scenario, const char *setting, const char *const *groups,
+                                  int count, const char *flown, halo_message *message) {
+    HALO_TRY(refuse_if_narrow(setting, groups, count, message));
+    for (int k = 0; k < count; k++)
+        if (is_in_group(setting, groups[k]))
+            return HALO_OK;
+    return refuse_if_owned(scenario, setting, flown, message);
+}
+
 halo_status halo_refuse_unread(const halo_scenario *scenario, const char *const *groups, int count, const char *flown,
                                halo_message *message) {
-    for (int i = 0; i < scenario->setting_count; i++) {
-        HALO_TRY(refuse_if_narrow(scenario->settings[i], groups, count, message));
-        bool read = false;
-        for (int k = 0; k < count; k++)
-            read |= is_in_group(scenario->settings[i], groups[k]);
-        if (!read)
-            HALO_TRY(refuse_if_owned(scenario, scenario->settings[i], flown, message));
-    }
+    for (int i = 0; i < scenario->setting_count; i++)
+        HALO_TRY(halo_refuse_if_unread(scenario, scenario->settings[i], groups, count, flown, message));
     return HALO_OK;
 }
 

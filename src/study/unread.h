@@ -9,6 +9,9 @@
  * is ...". */
 halo_status halo_refuse_unread(const halo_scenario *scenario, const char *const *groups, int count, const char *flown,
                                halo_message *message);
+/* The same for one setting, with or without its value. */
+halo_status halo_refuse_if_unread(const halo_scenario *scenario, const char *setting, const char *const *groups,
+                                  int count, const char *flown, halo_message *message);
 /* Whether a setting lies in the group. */
 bool halo_sets_group(const halo_scenario *scenario, const char *group);
 

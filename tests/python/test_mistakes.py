@@ -28,6 +28,8 @@ def notes(halocline, *arguments):
         ("simulate adrc-helix --controller ladrc", "ddpg_ladrc.period=2"),
         ("simulate thruster-fault --controller lqr", "lqr.sway_integral=3"),
         ("simulate thruster-fault --controller lqi", "line.training_efficiencies=[0.5]"),
+        ("study glider", "tune.generations=3"),
+        ("study thruster-fault", "mpc.horizon=1"),
         ("compare thruster-fault lqr lqi", "lqr.significance=3"),
     ],
 )
@@ -103,3 +105,18 @@ def test_resuming_is_offered_only_with_a_checkpoint(halocline, tmp_path):
         words = process.communicate(timeout=60)[1]
     assert process.returncode == 1, words
     assert ("--resume" in words) == (tmp_path / "run/checkpoint.safetensors").exists()
+
+
+def test_identify_refuses_the_commands_of_more_thrusters_than_the_vehicle_has(halocline, root):
+    log, vehicle = root / "examples/manoeuvre.csv", root / "tests/cases/six-thruster.yaml"
+    assert "the column u7 commands a thruster" in halocline.refusal("identify", log, "--vehicle", vehicle)
+
+
+@pytest.mark.parametrize(
+    "comment", ["# Steps in surge, sway, heave, roll, pitch, yaw, p, q, r", "# roll pitch yaw u v w p q r"]
+)
+def test_a_comment_that_names_many_channels_is_not_taken_for_the_header(halocline, root, tmp_path, comment):
+    (tmp_path / "log.csv").write_text(f"{comment}\nt,u1,u2,u3,u4,u5,u6,u7\n0,0,0,0,0,0,0,0\n")
+    assert "log.csv:2: the column u7" in halocline.refusal(
+        "identify", "log.csv", "--vehicle", root / "tests/cases/six-thruster.yaml"
+    )
