@@ -34,12 +34,12 @@ static const char *needs_gusts(const void *scenario) {
     return halo_has_gusts(&as_scenario(scenario)->current) ? NULL : "current.gust and current.vertical_gust are 0";
 }
 
-static const char *needs_route_task(const void *scenario) {
-    return as_scenario(scenario)->task == HALO_TASK_TRACK ? NULL : "the task is not track";
-}
-
 static const char *needs_current(const void *scenario) {
     return as_scenario(scenario)->current.speed[1] > 0 || !needs_swing(scenario) ? NULL : "current.speed is 0";
+}
+
+static const char *needs_current_on_route(const void *scenario) {
+    return as_scenario(scenario)->task == HALO_TASK_TRACK ? needs_current(scenario) : "the task is not track";
 }
 
 static const char *needs_placed_spheres(const void *scenario) {
@@ -101,7 +101,7 @@ static const halo_key current_keys[] = {
      .help = "The same, down"},
     {HALO_KEY(halo_current_settings, gust_time), .unit = "s", HALO_WITHIN(0.1, 1e6), .fallback = "5",
      .inert = needs_gusts, .help = "Their time constant"},
-    {HALO_KEY(halo_current_settings, most_share), HALO_WITHIN(0, 10), .fallback = "0", .inert = needs_route_task,
+    {HALO_KEY(halo_current_settings, most_share), HALO_WITHIN(0, 10), .fallback = "0", .inert = needs_current_on_route,
      .help = "Scales the current down to this share of the vehicle's top speed to its weakest side; 0 leaves it be"},
     {0},
 };

@@ -18,8 +18,31 @@ SETTINGS = {
         route: {points: [[0, 0, 5], [4, 0, 5], [4, 2, 6]]}
     """,
 }
-CONTROLLERS = {"mpc": "mpc", "mpc_nominal": "mpc-nominal"}
-LABELS = {"name", "description", "vehicle.name", "vehicle.description"}
+# What reads a key, or else its group. Otherwise pid does.
+CONTROLLERS = {
+    "mpc": "mpc",
+    "mpc_nominal": "mpc-nominal",
+    "ladrc": "ladrc",
+    "lqr": "lqi",
+    "obstacles.range": "mpc",
+}
+# Groups that only training or a learnt controller reads, and keys that act only with a fault, noise or a load.
+ELSEWHERE = (
+    "vehicle.",
+    "adjoint.",
+    "train.",
+    "reward.",
+    "ddpg",
+    "tune.",
+    "supervisor.",
+    "parameters",
+    "disturbances",
+    "fault.detection",
+    "lqr.sway_adaptation",
+    "lqr.yaw_adaptation",
+    "lqr.significance",
+)
+LABELS = {"name", "description", "task", "vehicle.name", "vehicle.description"}
 # Keys for which a small nudge means nothing, or would rightly change nothing.
 VALUES = {
     "precision": "float64",
@@ -31,6 +54,10 @@ VALUES = {
     "limits.off_route": 0.002,
     "limits.yaw_error_deg": 0.01,
     "limits.time": 3,
+    "fault.thruster": [1],
+    "actuators.limit": 0.3,
+    "actuators.gain": 0.9,
+    "current.most_share": 0.1,
 }
 
 
@@ -59,12 +86,12 @@ def test_every_key_changes_the_result_or_is_refused(halocline, tmp_path):
     keys, effective, ignored = set(), set(), []
     for case, text in SETTINGS.items():
         (tmp_path / "case.yaml").write_text(yaml.safe_dump(yaml.safe_load(text)))
-        usual = {name: outcome(name, "--out", tmp_path / case / name) for name in ["pid", *CONTROLLERS.values()]}
+        usual = {name: outcome(name, "--out", tmp_path / case / name) for name in {"pid", *CONTROLLERS.values()}}
         for key, value in leaves(yaml.safe_load((tmp_path / case / "pid/scenario.yaml").read_text())):
             group = key.split(".")[0]
-            if key in LABELS or group in ("vehicle", "adjoint", "train", "reward"):
+            if key in LABELS or key.startswith(ELSEWHERE):
                 continue
-            controller = "mpc" if key == "obstacles.range" else CONTROLLERS.get(group, "pid")  # pid is blind
+            controller = CONTROLLERS.get(key) or CONTROLLERS.get(group, "pid")
             changed = outcome(controller, "--set", f"{key}={json.dumps(VALUES.get(key) or nudged(value))}")
             keys.add(key)
             if changed == usual[controller]:

@@ -1,8 +1,10 @@
+#include "sim/conditions.h"
 #include "sim/routes.h"
 
 static halo_message message;
 
 static halo_scenario prepared(halo_scenario scenario) {
+    assert_int_equal(halo_conditions_prepare(&scenario, &message), HALO_OK);
     assert_int_equal(halo_scenario_prepare(&scenario, &message), HALO_OK);
     return scenario;
 }
