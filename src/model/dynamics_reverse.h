@@ -80,7 +80,7 @@ HALO_INLINE halo_motion motion_rate_reverse(const halo_frame *frame, const halo_
 /* Turns d_x from that of the result into that of `x`, and adds to d_tau. */
 HALO_INLINE void runge_kutta_reverse(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
                                      const halo_motion probes[4], halo_motion *d_x, vec6 d_tau[3]) {
-    const halo_motion d_sum = *d_x, zero = {.position = {splat(0)}};
+    const halo_motion d_sum = *d_x, zero = {.position.x = splat(0)};
     halo_motion d_probe = zero;
     for (int stage = 3; stage >= 0; stage--) {
         halo_motion d_rate = motion_after(&zero, splat(runge_kutta_weight[stage] * frame->substep), &d_sum);
@@ -105,7 +105,7 @@ HALO_INLINE void drive_thrusters_reverse(const halo_frame *frame, const halo_sur
     for (int t = 0; t < frame->vehicle->thruster_count; t++) {
         const real decay = lag_decay_of(frame, outside, t), health = outside->health ? outside->health[t] : splat(1);
         real kept = splat(frame->lag_decay[t] != 0), d_start = splat(0), d_total = splat(0);
-        for (int moment = 0; moment < 3; moment++, kept *= decay) {
+        for (int moment = 0; moment < 3; moment++) {
             real d_thrust = splat(0);
             for (int i = 0; i < 6; i++)
                 d_thrust += splat(frame->allocation[t][i]) * d_tau[moment].at[i];
@@ -114,6 +114,7 @@ HALO_INLINE void drive_thrusters_reverse(const halo_frame *frame, const halo_sur
                                (moment == 2 ? d_throttle[t] : splat(0));
             d_start += kept * d_now;
             d_total += d_now;
+            kept *= decay;
         }
         d_throttle[t] = d_start;
         d_command[t] += d_total - d_start;

@@ -207,8 +207,8 @@ static halo_tape_result result(const halo_tape *tape, int lane) {
     const double furthest = 1.5, least_cosine = 0.3; /* m, and of the heading's error and the tilt */
     const rotation r = rotation_of(tape->body.motion.attitude);
     const real facing = to_body(&r, target_of(&tape->setup->tuning, &tape->way).facing).x;
-    const mask flying = (norm3(sub3(tape->way.position[0], tape->body.motion.position)) < splat(furthest)) &
-                        (lesser(facing, r.down.z) > splat(least_cosine));
+    const mask near = norm3(sub3(tape->way.position[0], tape->body.motion.position)) < splat(furthest);
+    const mask flying = near & (lesser(facing, r.down.z) > splat(least_cosine));
     const mask over = negate(flying) | (tape->body.steps >= tape->last_step) | (tape->place >= LAST_PLACE);
     return (halo_tape_result){LANE(tape->cost, lane), LANE(tape->error, lane), LANE(over, lane), !LANE(flying, lane)};
 }
