@@ -12,7 +12,7 @@ typedef struct {
 } field;
 
 static halo_status refuse_unread_settings(const halo_scenario *scenario, field entrants, halo_message *message) {
-    const char *groups[2 * HALO_MAX_COMPARED];
+    const char *groups[2 * HALO_MAX_COMPARED + 1];
     bool learnt = false;
     for (int i = 0; i < entrants.count; i++) {
         groups[i] = entrants.controllers[i]->group;
@@ -21,7 +21,9 @@ static halo_status refuse_unread_settings(const halo_scenario *scenario, field e
     }
     if (!learnt && halo_sets_group(scenario, "supervisor"))
         return halo_refuse(message, "the supervisor watches only learnt controllers; leave its keys out");
-    return halo_refuse_unread(scenario, groups, 2 * entrants.count,
+    const int count = 2 * entrants.count;
+    groups[count] = learnt && scenario->supervisor.enabled ? "pid" : NULL; /* the supervisor's fallback */
+    return halo_refuse_unread(scenario, groups, count + 1,
                               entrants.count == 1 ? entrants.controllers[0]->callbacks.name : "without it", message);
 }
 
