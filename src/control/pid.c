@@ -1,6 +1,6 @@
 #include "control/pid.h"
 
-#include "control/prediction.h"
+#include "control/mpc/prediction.h"
 
 /* A bandwidth that the delay of the thrusters and of the held command leaves stable: always under 0.7 / delay. */
 static double attainable(const halo_plant *plant, double bandwidth) {

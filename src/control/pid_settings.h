@@ -1,4 +1,4 @@
-/* The PID's keys in a scenario; sim/classical_keys.c gives their units, ranges, defaults and meanings. */
+/* The PID's keys in a scenario; sim/keys/classical_keys.c gives their units, ranges, defaults and meanings. */
 #ifndef HALO_CONTROL_PID_SETTINGS_H
 #define HALO_CONTROL_PID_SETTINGS_H
 

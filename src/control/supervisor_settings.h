@@ -1,4 +1,4 @@
-/* sim/supervision.c describes each member. */
+/* sim/controllers/supervision.c describes each member. */
 #ifndef HALO_CONTROL_SUPERVISOR_SETTINGS_H
 #define HALO_CONTROL_SUPERVISOR_SETTINGS_H
 

@@ -1,13 +1,13 @@
 #include "io/file_keys.h"
 #include "io/glider_file.h"
-#include "sim/adrc_keys.h"
-#include "sim/classical_keys.h"
-#include "sim/lqr_keys.h"
-#include "sim/plant_keys.h"
-#include "sim/supervision.h"
+#include "sim/controllers/supervision.h"
+#include "sim/keys/adrc_keys.h"
+#include "sim/keys/classical_keys.h"
+#include "sim/keys/lqr_keys.h"
+#include "sim/keys/plant_keys.h"
+#include "sim/keys/timed_keys.h"
+#include "sim/keys/training_keys.h"
 #include "sim/task.h"
-#include "sim/timed_keys.h"
-#include "sim/training_keys.h"
 
 #include <limits.h>
 

@@ -5,7 +5,7 @@
 /* The two things that a glider's controller follows. */
 enum { HALO_GLIDE_DEPTH, HALO_GLIDE_PITCH, HALO_GLIDE_CHANNELS };
 
-/* Keys of a scenario; sim/glider_keys.c gives their units, ranges, defaults and meanings. */
+/* Keys of a scenario; sim/keys/glider_keys.c gives their units, ranges, defaults and meanings. */
 typedef struct {
     double pitch, sink_rate;
     int legs;

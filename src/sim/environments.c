@@ -1,7 +1,7 @@
 #include "sim/environments.h"
 
 #include "base/status.h"
-#include "sim/planner.h"
+#include "sim/planner/planner.h"
 
 #include <omp.h>
 

@@ -1,7 +1,7 @@
 #include "sim/episode.h"
 
 #include "math/vector.h"
-#include "sim/planner.h"
+#include "sim/planner/planner.h"
 
 halo_random halo_stream_random(const halo_scenario *scenario, halo_stream stream) {
     return halo_random_fork(halo_random_seed((uint64_t)scenario->seed), stream);

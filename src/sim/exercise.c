@@ -4,7 +4,7 @@
 #include "control/detour.h"
 #include "model/envelope.h"
 #include "sim/environments.h"
-#include "sim/planner_parts.h"
+#include "sim/planner/planner_parts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "sim/line.h"
 
 #include "base/status.h"
-#include "control/lqr_sac.h"
+#include "control/lqr/lqr_sac.h"
 #include "sim/flight.h"
 
 static const double START[3] = {-1, 0, 2.5};

@@ -3,7 +3,7 @@
 #include "base/status.h"
 #include "model/dynamics.h"
 #include "sim/conditions.h"
-#include "sim/planner_parts.h"
+#include "sim/planner/planner_parts.h"
 
 static const vec3 AHEAD = {1, 0, 0};
 

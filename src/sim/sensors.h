@@ -4,7 +4,7 @@
 #define HALO_SIM_SENSORS_H
 
 #include "math/random.h"
-#include "sim/plant_settings.h"
+#include "sim/keys/plant_settings.h"
 #include "sim/state.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "control/follower_step.h"
 #include "math/vector_reverse.h"
-#include "sim/adjoint_settings.h"
+#include "sim/keys/adjoint_settings.h"
 
 /* The size of an error, rounded off below `width`. */
 HALO_INLINE real soft_size(real squared, double width) { return root(squared + splat(width * width)); }

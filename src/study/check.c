@@ -4,7 +4,7 @@
 #include "io/vehicle_file.h"
 #include "model/capability.h"
 #include "study/glider_check.h"
-#include "study/table.h"
+#include "study/report/table.h"
 
 #include <jansson.h>
 #include <math.h>

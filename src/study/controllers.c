@@ -2,15 +2,15 @@
 
 #include "base/file.h"
 #include "io/scenario_file.h"
-#include "learn/bandwidth.h"
-#include "learn/follower_file.h"
-#include "learn/gains.h"
-#include "learn/policy_file.h"
-#include "learn/reallocation.h"
-#include "sim/classical.h"
-#include "sim/supervision.h"
+#include "learn/adjoint/follower_file.h"
+#include "learn/odarrl/policy_file.h"
+#include "learn/off_policy/bandwidth.h"
+#include "learn/off_policy/reallocation.h"
+#include "learn/tune/gains.h"
+#include "sim/controllers/classical.h"
+#include "sim/controllers/supervision.h"
 #include "sim/task.h"
-#include "study/train.h"
+#include "study/train/train.h"
 
 #include <math.h>
 #include <stdio.h>

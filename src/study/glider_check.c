@@ -1,7 +1,7 @@
 #include "study/glider_check.h"
 
 #include "model/glider_drive.h"
-#include "study/table.h"
+#include "study/report/table.h"
 
 #include <stdio.h>
 

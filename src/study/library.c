@@ -2,8 +2,8 @@
 #include "base/status.h"
 #include "io/stock.h"
 #include "math/isa.h"
-#include "sim/classical.h"
-#include "study/train.h"
+#include "sim/controllers/classical.h"
+#include "study/train/train.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "study/probes.h"
 
 #include "base/status.h"
-#include "sim/planner_pace.h"
+#include "sim/planner/planner_pace.h"
 #include "sim/track.h"
 
 #include <string.h>

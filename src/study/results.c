@@ -4,9 +4,9 @@
 #include "io/csv_write.h"
 #include "io/scenario_file.h"
 #include "study/metrics.h"
-#include "study/report.h"
+#include "study/report/report.h"
+#include "study/report/summary.h"
 #include "study/results_json.h"
-#include "study/summary.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "study/run.h"
 
 #include "base/file.h"
-#include "learn/curriculum.h"
+#include "learn/odarrl/curriculum.h"
 #include "study/controllers.h"
 #include "study/probes.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 #include "io/units.h"
-#include "sim/classical.h"
+#include "sim/controllers/classical.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "scenarios.h"
 
 #include "base/status.h"
-#include "control/ddpg_ladrc.h"
-#include "sim/classical.h"
+#include "control/adrc/ddpg_ladrc.h"
+#include "sim/controllers/classical.h"
 #include "sim/evaluate.h"
 #include "sim/timed.h"
 #include "sim/track.h"

@@ -3,14 +3,14 @@
 
 #include "base/status.h"
 #include "model/thruster.h"
-#include "sim/classical.h"
-#include "sim/classical_keys.h"
+#include "sim/controllers/classical.h"
 #include "sim/evaluate.h"
+#include "sim/keys/classical_keys.h"
 #include "sim/track.h"
 
 #include <stdio.h>
 
-enum { FIRST_ROWS = 3 }; /* of sim/classical.c: pid, mpc and mpc-nominal */
+enum { FIRST_ROWS = 3 }; /* of sim/controllers/classical.c: pid, mpc and mpc-nominal */
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,8 +1,8 @@
 #include "scenarios.h"
 
-#include "control/lqr_sac.h"
+#include "control/lqr/lqr_sac.h"
 #include "math/random.h"
-#include "sim/lqr_controllers.h"
+#include "sim/controllers/lqr_controllers.h"
 
 #include <lapacke.h>
 

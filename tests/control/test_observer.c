@@ -1,6 +1,6 @@
 #include "control/vehicles.h"
 
-#include "control/observer.h"
+#include "control/mpc/observer.h"
 
 typedef struct {
     halo_vehicle vehicle;

@@ -1,7 +1,7 @@
 #include "control/vehicles.h"
 
+#include "control/mpc/prediction.h"
 #include "control/plant.h"
-#include "control/prediction.h"
 
 typedef struct {
     halo_vehicle vehicle;

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "control/riccati.h"
+#include "control/mpc/riccati.h"
 #include "math/random.h"
 
 enum { N = HALO_DEVIATIONS, INPUTS = 5, STAGES = 6 };

@@ -1,8 +1,8 @@
 #include "scenarios.h"
 
 #include "control/supervisor.h"
+#include "sim/controllers/supervision.h"
 #include "sim/evaluate.h"
-#include "sim/supervision.h"
 #include "sim/track.h"
 
 #include <string.h>

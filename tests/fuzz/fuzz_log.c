@@ -1,6 +1,6 @@
 #include "fuzz.h"
-#include "learn/subject.h"
-#include "learn/water.h"
+#include "learn/identify/subject.h"
+#include "learn/identify/water.h"
 
 /* Reads the input as a glider's log, a thruster-driven vehicle's and a CTD's, and cuts the first two into pieces. */
 static void cut(halo_subject subject, const char *path) {

@@ -1,7 +1,7 @@
 /* Fits a sum of decaying waves to the points on standard input, for comparison with SciPy.
  * Input: n, m; n lines of "start low high"; m lines of "t y". Output: the cost, the steps taken, then the n unknowns.
  */
-#include "learn/least_squares.h"
+#include "learn/identify/least_squares.h"
 
 #include <math.h>
 #include <stdio.h>

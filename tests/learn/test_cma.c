@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "learn/cma.h"
+#include "learn/tune/cma.h"
 
 enum { SIZE = 10 };
 

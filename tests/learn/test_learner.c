@@ -1,6 +1,6 @@
 #include "nn/differences.h"
 
-#include "learn/learner.h"
+#include "learn/off_policy/learner.h"
 
 #include <omp.h>
 

@@ -1,4 +1,4 @@
-#include "learn/off_policy.h"
+#include "learn/off_policy/off_policy.h"
 
 #include "io/files.h"
 

@@ -1,6 +1,6 @@
 #include "scenarios.h"
 
-#include "learn/ppo.h"
+#include "learn/odarrl/ppo.h"
 
 TEST(advantages_match_a_hand_calculation) {
     /* One environment in a stride of two; its episode ends at the second decision. */

@@ -1,7 +1,7 @@
 #include "scenarios.h"
 
-#include "learn/curriculum.h"
-#include "learn/rollout.h"
+#include "learn/odarrl/curriculum.h"
+#include "learn/odarrl/rollout.h"
 #include "sim/batch.h"
 
 typedef struct {

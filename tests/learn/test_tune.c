@@ -1,4 +1,4 @@
-#include "learn/tune.h"
+#include "learn/tune/tune.h"
 
 #include "io/files.h"
 

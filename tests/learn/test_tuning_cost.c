@@ -1,7 +1,7 @@
 #include "scenarios.h"
 
-#include "learn/gains.h"
-#include "learn/tuning_cost.h"
+#include "learn/tune/gains.h"
+#include "learn/tune/tuning_cost.h"
 #include "sim/evaluate.h"
 #include "sim/track.h"
 

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "learn/water.h"
+#include "learn/identify/water.h"
 
 /* The check values of UNESCO technical paper 44, whose temperatures are on the scale of 1968. */
 TEST(salinity_and_density_match_the_published_values) {

@@ -1,7 +1,7 @@
 /* The gradient of a whole window: network, sensors, filters, delay, faults and dynamics together. */
 #include "scenarios.h"
 
-#include "learn/adjoint.h"
+#include "learn/adjoint/adjoint.h"
 #include "math/real.h"
 
 #include <omp.h>

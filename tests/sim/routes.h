@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 #include "model/vehicles.h"
-#include "sim/planner_parts.h"
+#include "sim/planner/planner_parts.h"
 
 #define POINT(north_, east_, down_, ...) \
     { .north = (north_), .east = (east_), .down = (down_), .heading_deg = NAN, __VA_ARGS__ }

@@ -2,7 +2,7 @@
 
 #include "math/isa.h"
 #include "math/real.h"
-#include "sim/classical.h"
+#include "sim/controllers/classical.h"
 #include "sim/evaluate.h"
 #include "sim/track.h"
 

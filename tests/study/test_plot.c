@@ -1,6 +1,6 @@
 #include "check.h"
-#include "study/pen.h"
-#include "study/plot.h"
+#include "study/report/pen.h"
+#include "study/report/plot.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "check.h"
 #include "sim/track.h"
-#include "study/summary.h"
+#include "study/report/summary.h"
 
 #include <stdio.h>
 

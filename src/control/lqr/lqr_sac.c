@@ -1,0 +1,56 @@
+#include "control/lqr/lqr_sac.h"
+
+static const double LEAST_WEIGHT = 0.3, MOST_WEIGHT = 2;
+/* The best weights lie on their bounds, which tanh never reaches; so an action of 1 / STRETCH does. */
+static const double STRETCH = 1.4;
+
+int halo_horizontal_thrusters(const halo_vehicle *vehicle, int thrusters[HALO_MAX_THRUSTERS]) {
+    int count = 0;
+    for (int t = 0; t < vehicle->thruster_count; t++)
+        if (square(vehicle->thrusters[t].direction[2]) < 0.5)
+            thrusters[count++] = t;
+    return count;
+}
+
+static double averaged_weight(const halo_lqr_sac_state *state, int action) {
+    double sum = 0;
+    for (int i = 0; i < HALO_LQR_SAC_WINDOW; i++)
+        sum += state->window[i][action];
+    return 1 + sum / HALO_LQR_SAC_WINDOW;
+}
+
+/* Which thruster has failed shows in the signs of the first millimetres, so errors are scaled steeply near zero and
+ * logarithmically beyond. An action moves them only through the average, which is therefore observed too. */
+void halo_lqr_sac_observe(const halo_lqr_sac *controller, const halo_lqr_sac_state *state, const halo_lqr_view *view,
+                          float *observation) {
+    const double errors[HALO_LQR_SAC_ERRORS] = {view->error[HALO_LQR_SWAY] / 0.01, view->sway_rate / 0.003,
+                                                view->error[HALO_LQR_YAW] / 0.02, view->error[6 + HALO_LQR_YAW] / 0.01};
+    for (int i = 0; i < HALO_LQR_SAC_ERRORS; i++)
+        *observation++ = (float)(0.5 * asinh(errors[i]));
+    for (int i = 0; i < controller->count; i++)
+        *observation++ = (float)(averaged_weight(state, i) - 1);
+}
+
+void halo_lqr_sac_apply(const halo_lqr_sac *controller, halo_lqr_sac_state *state, const float *action) {
+    halo_lqr_design design = controller->lqr.nominal.design;
+    for (int i = 0; i < controller->count; i++) {
+        const double share = (clamp(STRETCH * action[i], -1, 1) + 1) / 2;
+        state->window[state->oldest][i] = LEAST_WEIGHT + share * (MOST_WEIGHT - LEAST_WEIGHT) - 1;
+        design.surge_weights[controller->weighted[i]] = averaged_weight(state, i);
+    }
+    state->oldest = (state->oldest + 1) % HALO_LQR_SAC_WINDOW;
+    halo_lqr_redesign(&controller->lqr, &state->lqr, &design);
+}
+
+void halo_lqr_sac_decide(const halo_lqr_sac *controller, halo_lqr_sac_state *state, const halo_measurement *measurement,
+                         float *scratch, double *commands) {
+    const halo_lqr *lqr = &controller->lqr;
+    const halo_lqr_view view = halo_lqr_look(lqr, measurement);
+    if (measurement->adapt) {
+        float observation[HALO_LQR_SAC_ERRORS + HALO_MAX_THRUSTERS], action[HALO_MAX_THRUSTERS];
+        halo_lqr_sac_observe(controller, state, &view, observation);
+        halo_actor_act(&controller->actor, 1, observation, action, scratch);
+        halo_lqr_sac_apply(controller, state, action);
+    }
+    halo_lqr_commands(lqr, halo_lqr_gain_of(lqr, &state->lqr), &view, commands);
+}

@@ -1,0 +1,188 @@
+#include "learn/odarrl/ppo.h"
+
+#include "base/status.h"
+#include "math/real.h"
+
+static const double value_weight = 0.5, max_gradient_norm = 1;
+
+/* Over the rows of a shard, a minibatch or an iteration. */
+typedef struct halo_ppo_sums {
+    double policy_loss, value_loss, divergence, clipped, rows;
+} sums;
+
+void halo_advantages(halo_experience *e, double gamma, double lambda) {
+    for (int environment = 0; environment < e->environments; environment++) {
+        double advantage = 0;
+        for (int i = (e->decisions - 1) * e->stride + environment; i >= 0; i -= e->stride) {
+            const double later = e->ended[i] ? 0 : gamma * (e->values[i + e->stride] + lambda * advantage);
+            advantage = e->rewards[i] + later - e->values[i];
+            e->advantages[i] = (float)advantage;
+            e->returns[i] = (float)advantage + e->values[i];
+        }
+    }
+}
+
+float halo_gaussian_sample(int count, const float *mean, const float *log_std, halo_random *random, float *action) {
+    float log_density = 0;
+    for (int i = 0; i < count; i++) {
+        const float z = (float)halo_random_normal(random);
+        action[i] = mean[i] + expf(log_std[i]) * z;
+        log_density -= 0.5F * z * z + log_std[i];
+    }
+    return log_density;
+}
+
+halo_status halo_ppo_init(halo_ppo *ppo, const halo_train_settings *settings, const halo_darrl *network,
+                          float *parameters, int samples, halo_message *message) {
+    const int minibatch = settings->minibatch < samples ? settings->minibatch : samples;
+    *ppo = (halo_ppo){.settings = settings, .network = network};
+    ppo->parameters = parameters;
+    ppo->trainer = halo_darrl_trainer_create(network, minibatch);
+    ppo->gradient = HALO_TAKE(&ppo->memory, float, network->parameter_count);
+    ppo->order = HALO_TAKE(&ppo->memory, int, samples);
+    ppo->dropout = HALO_TAKE(&ppo->memory, halo_random, samples);
+    ppo->shard_sums = HALO_TAKE(&ppo->memory, sums, halo_shard_count(minibatch));
+    if (!ppo->trainer || ppo->memory.failed || !halo_adam_init(&ppo->optimisers[0], 0, network->dade_at, 0) ||
+        !halo_adam_init(&ppo->optimisers[1], network->dade_at, network->parameter_count - network->dade_at, 0))
+        return halo_out_of_memory(message);
+    return HALO_OK;
+}
+
+void halo_ppo_free(halo_ppo *ppo) {
+    halo_darrl_trainer_free(ppo->trainer);
+    halo_adam_free(&ppo->optimisers[0]);
+    halo_adam_free(&ppo->optimisers[1]);
+    halo_arena_free(&ppo->memory);
+}
+
+typedef struct {
+    halo_ppo *ppo;
+    const halo_experience *experience;
+    const int *samples;
+    int count;
+    float inverse_std[HALO_MAX_THRUSTERS], log_std_sum;
+} minibatch;
+
+static void shard_loss(void *context, halo_shard shard, const halo_darrl_heads *heads) {
+    const minibatch *batch = context;
+    const halo_experience *e = batch->experience;
+    const halo_train_settings *settings = batch->ppo->settings;
+    const int actions = batch->ppo->network->actions;
+    sums total = {.rows = shard.count};
+    for (int row = 0; row < shard.count; row++) {
+        const size_t i = batch->samples[shard.first + row];
+        float z[HALO_MAX_THRUSTERS], log_density = -batch->log_std_sum;
+        for (int a = 0; a < actions; a++) {
+            z[a] = (e->actions[i * actions + a] - heads->means[row * actions + a]) * batch->inverse_std[a];
+            log_density -= 0.5F * z[a] * z[a];
+        }
+        const double log_ratio = log_density - e->log_probabilities[i], ratio = exp(log_ratio);
+        const double gain = ratio * e->advantages[i];
+        const double clipped_gain = clamp(ratio, 1 - settings->clip, 1 + settings->clip) * e->advantages[i];
+        const float d_log_density = clipped_gain < gain ? 0 : (float)(-gain / batch->count);
+        for (int a = 0; a < actions; a++) {
+            heads->d_means[row * actions + a] = d_log_density * z[a] * batch->inverse_std[a];
+            heads->d_log_std[a] += d_log_density * (z[a] * z[a] - 1) - (float)(settings->entropy / batch->count);
+        }
+        const double miss = heads->values[row] - e->returns[i];
+        heads->d_values[row] = (float)(2 * value_weight * miss / batch->count);
+
+        total.policy_loss -= lesser(gain, clipped_gain);
+        total.value_loss += miss * miss;
+        total.divergence += ratio - 1 - log_ratio;
+        total.clipped += fabs(ratio - 1) > settings->clip;
+    }
+    batch->ppo->shard_sums[shard.index] = total;
+}
+
+static void add_shards(const halo_ppo *ppo, int rows, sums *total) {
+    for (int shard = 0; shard < halo_shard_count(rows); shard++) {
+        const sums *part = &ppo->shard_sums[shard];
+        total->policy_loss += part->policy_loss;
+        total->value_loss += part->value_loss;
+        total->divergence += part->divergence;
+        total->clipped += part->clipped;
+        total->rows += part->rows;
+    }
+}
+
+double halo_ppo_gradient(halo_ppo *ppo, const halo_experience *experience, const int *samples, int count,
+                         bool with_encoder) {
+    minibatch batch = {.ppo = ppo, .experience = experience, .samples = samples, .count = count};
+    const float *log_std = ppo->parameters + ppo->network->log_std_at;
+    for (int a = 0; a < ppo->network->actions; a++) {
+        batch.inverse_std[a] = expf(-log_std[a]);
+        batch.log_std_sum += log_std[a];
+    }
+    halo_darrl_input input = experience->input;
+    if (with_encoder) {
+        input.features = NULL;
+        input.dropout = ppo->network->dade.dropout > 0 ? ppo->dropout : NULL;
+    }
+    halo_darrl_gradient(ppo->trainer, ppo->parameters,
+                        &(halo_darrl_minibatch){count, samples, input, shard_loss, &batch}, ppo->gradient);
+    sums total = {0};
+    add_shards(ppo, count, &total);
+    return (total.policy_loss + value_weight * total.value_loss) / count - ppo->settings->entropy * batch.log_std_sum;
+}
+
+static double variance_of(const float *values, const int *samples, int count, double *mean) {
+    double sum = 0, squares = 0;
+    for (int i = 0; i < count; i++)
+        sum += values[samples[i]];
+    *mean = sum / count;
+    for (int i = 0; i < count; i++)
+        squares += square(values[samples[i]] - *mean);
+    return squares / count;
+}
+
+/* Returns the share of the returns' variance that the critic explained. */
+static double standardise_advantages(halo_experience *e, const int *samples, int count) {
+    double mean;
+    const double returns = variance_of(e->returns, samples, count, &mean);
+    const double variance = variance_of(e->advantages, samples, count, &mean);
+    for (int i = 0; i < count; i++)
+        e->advantages[samples[i]] = (float)((e->advantages[samples[i]] - mean) / (sqrt(variance) + 1e-8));
+    return 1 - variance / returns;
+}
+
+static double mean_std(const halo_ppo *ppo) {
+    double sum = 0;
+    for (int a = 0; a < ppo->network->actions; a++)
+        sum += expf(ppo->parameters[ppo->network->log_std_at + a]);
+    return sum / ppo->network->actions;
+}
+
+bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning_rate, halo_random random,
+                     double *row) {
+    const halo_train_settings *settings = ppo->settings;
+    const int count = experience->decisions * experience->environments;
+    for (int i = 0; i < count; i++)
+        ppo->order[i] = i / experience->environments * experience->stride + i % experience->environments;
+    halo_advantages(experience, settings->gamma, settings->lambda);
+    row[HALO_CURVE_EXPLAINED_VARIANCE] = standardise_advantages(experience, ppo->order, count);
+    row[HALO_CURVE_LEARNING_RATE] = ppo->optimisers[0].rate = ppo->optimisers[1].rate = learning_rate;
+
+    sums total = {0};
+    for (int epoch = 0; epoch < settings->epochs; epoch++) {
+        /* Until DADE's first step, the features kept from the rollout are exactly what it would give again. */
+        const bool with_encoder = epoch >= settings->epochs - settings->encoder_epochs;
+        halo_random_shuffle(&random, ppo->order, count);
+        for (int i = 0; with_encoder && i < count; i++)
+            ppo->dropout[ppo->order[i]] = (halo_random){halo_random_bits(&random)};
+        for (int first = 0; first < count; first += settings->minibatch) {
+            const int rows = count - first < settings->minibatch ? count - first : settings->minibatch;
+            halo_ppo_gradient(ppo, experience, ppo->order + first, rows, with_encoder);
+            add_shards(ppo, rows, &total);
+            if (!isfinite(halo_adam_step(ppo->optimisers, with_encoder ? 2 : 1, ppo->parameters, ppo->gradient,
+                                         max_gradient_norm)))
+                return false;
+        }
+    }
+    row[HALO_CURVE_POLICY_LOSS] = total.policy_loss / total.rows;
+    row[HALO_CURVE_VALUE_LOSS] = total.value_loss / total.rows;
+    row[HALO_CURVE_APPROXIMATE_KL] = total.divergence / total.rows;
+    row[HALO_CURVE_CLIP_FRACTION] = total.clipped / total.rows;
+    row[HALO_CURVE_STD] = mean_std(ppo);
+    return true;
+}

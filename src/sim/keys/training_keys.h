@@ -1,0 +1,9 @@
+/* The `train` and `reward` groups of a scenario. Their defaults are the quick recipe. */
+#ifndef HALO_SIM_KEYS_TRAINING_KEYS_H
+#define HALO_SIM_KEYS_TRAINING_KEYS_H
+
+#include "base/keys.h"
+
+extern const halo_key halo_train_keys[], halo_reward_keys[];
+
+#endif

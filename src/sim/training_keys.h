@@ -1,9 +1,0 @@
-/* The `train` and `reward` groups of a scenario. Their defaults are the quick recipe. */
-#ifndef HALO_SIM_TRAINING_KEYS_H
-#define HALO_SIM_TRAINING_KEYS_H
-
-#include "base/keys.h"
-
-extern const halo_key halo_train_keys[], halo_reward_keys[];
-
-#endif

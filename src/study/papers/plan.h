@@ -1,0 +1,92 @@
+/* A study, worked out from its file: what to train, what to fly, and which run each cell and line shows. */
+#ifndef HALO_STUDY_PAPERS_PLAN_H
+#define HALO_STUDY_PAPERS_PLAN_H
+
+#include "base/file.h"
+#include "io/study_file.h"
+#include "study/report/table.h"
+#include "study/results.h"
+
+#include <stdint.h>
+
+enum {
+    HALO_PLAN_MAX_ITEMS = 64, /* trainings, tables, figures, and the rows of a table */
+    HALO_PLAN_MAX_COLUMNS = HALO_TABLE_COLUMNS - 1,
+    HALO_PLAN_MAX_RUNS = 2048
+};
+
+typedef struct {
+    const char *name, *method;
+    halo_scenario *scenario;
+    char folder[96]; /* within the study's; set once it has been trained, as are the next two */
+    long long frames;
+    double seconds;
+} halo_plan_training;
+
+/* A controller on a scenario. */
+typedef struct {
+    uint64_t request;                   /* a hash of what was asked for */
+    const char *controller;             /* a stock name or a path, unless it is trained */
+    const halo_plan_training *training; /* or NULL */
+    const char *settings;               /* those that the study gives, as "key=value", parted by "; " */
+    halo_scenario *scenario;
+    halo_notes notes; /* how it lies outside its controller's training */
+    bool traced;      /* a figure draws it */
+    halo_entry entry; /* it has its metrics' and columns' names from the start, and its scores once flown */
+} halo_plan_run;
+
+typedef struct {
+    const halo_plan_run *run, *against; /* the second is NULL for a plain value */
+    const char *metric;
+    halo_show show;
+    const char *published; /* a number as the file gives it, or NULL */
+} halo_plan_cell;
+
+typedef struct {
+    halo_study_words words;
+    int rows, columns;
+    const char *row_labels[HALO_PLAN_MAX_ITEMS], *column_labels[HALO_PLAN_MAX_COLUMNS];
+    double swept[HALO_PLAN_MAX_ITEMS];     /* each row's value, for a chart */
+    bool published[HALO_PLAN_MAX_COLUMNS]; /* whether a column has any such figure */
+    halo_plan_cell cells[HALO_PLAN_MAX_ITEMS][HALO_PLAN_MAX_COLUMNS];
+} halo_plan_table;
+
+typedef struct {
+    const halo_plan_run *run;
+    const char *label, *x, *y, *minus; /* the last may be NULL */
+    bool dashed;
+} halo_plan_line;
+
+typedef struct {
+    halo_study_words words;
+    int line_count;
+    halo_plan_line lines[HALO_PLAN_MAX_COLUMNS];
+} halo_plan_figure;
+
+/* A name that may be a signal of a controller that is yet to be trained. */
+typedef struct halo_plan_doubt halo_plan_doubt;
+
+typedef struct {
+    halo_study_file file;
+    halo_plan_doubt *doubts;
+    halo_scenario_changes changes; /* the caller's */
+    int training_count, run_count, table_count, figure_count;
+    halo_plan_training trainings[HALO_PLAN_MAX_ITEMS];
+    halo_plan_run runs[HALO_PLAN_MAX_RUNS];
+    halo_plan_table tables[HALO_PLAN_MAX_ITEMS];
+    halo_plan_figure figures[HALO_PLAN_MAX_ITEMS];
+} halo_plan;
+
+/* Fills a zeroed plan, loading every scenario and checking every name. Clear the plan whatever the status. */
+halo_status halo_plan_make(halo_plan *plan, const char *name, const halo_scenario_changes *changes,
+                           halo_message *message);
+/* Once the runs are flown: checks the names that only a trained controller could answer for. */
+halo_status halo_plan_check_signals(const halo_plan *plan, halo_message *message);
+void halo_plan_clear(halo_plan *plan);
+
+/* Folds bytes into a hash that starts as 0. It tells inputs apart, and is no defence against forgery. */
+uint64_t halo_hash(uint64_t hash, const void *bytes, size_t size);
+/* `text` may be NULL. */
+uint64_t halo_hash_text(uint64_t hash, const char *text);
+
+#endif
