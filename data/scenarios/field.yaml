@@ -14,3 +14,17 @@ sensors:
   attitude: {noise: 0.008727} # 0.5 degrees
   turn_rate: {noise: 0.01}
 limits: {time: 150}
+# From `train field-fault --method tune`. The MPC's clearance is a margin for the noise and gusts.
+pid: {lookahead: 0.8923, velocity_bandwidth: 30.74, attitude_bandwidth: 5.902, integral_share: 0.1932}
+ladrc: {controller_bandwidth: [1.597, 2.075, 1.957, 6.088], observer_bandwidth: [6.121, 6.172, 3.128, 9.024]}
+mpc:
+  clearance: 0.25
+  current_drift: 0.001468
+  damping: 4.64
+  horizon: 5.108
+  horizontal_error: 0.02699
+  vertical_error: 0.02251
+  velocity_error: 0.1079
+  heading_error: 0.1888
+  tilt_error: 0.9863
+  turn_rate_error: 0.2438
