@@ -64,8 +64,7 @@ typedef struct {
 static int episodes(const halo_scenario *s) {
     const bool random = (s->route.point_count == 0 && (s->route.turn_deg > 0 || s->route.climb_deg > 0)) ||
                         (s->obstacles.at_count > 0 && s->obstacles.jitter > 0);
-    const int count = halo_conditions_episodes(s);
-    return random && count < HALO_RANDOM_EPISODES ? HALO_RANDOM_EPISODES : count;
+    return random || halo_conditions_are_random(s) ? HALO_RANDOM_EPISODES : halo_conditions_episodes(s);
 }
 
 static void begin_belief(const halo_flight *flight, int i) {

@@ -85,6 +85,13 @@ TEST(rivals_are_judged_on_paired_episodes) {
     assert_int_equal(verdict.count, 5);
 }
 
+TEST(a_rival_with_fewer_goals_is_never_called_better) {
+    add_entry("mine", "track", 0.1, 1);
+    end_as(add_entry("bold", "track", 0.095, 1), 0, HALO_END_COLLISION);
+    halo_verdict_reach(&results, &scenario, &verdict);
+    assert_contains(verdict.findings[1].text, "bold kept closer, but reached fewer goals");
+}
+
 TEST(the_residual_is_judged_against_its_base) {
     add_entry("mine", "track", 0.2, 1);
     add_entry("base", "currents", 0.8, 1);
@@ -132,6 +139,7 @@ int main(void) {
         cmocka_unit_test_setup(a_clean_run_has_only_a_headline, forget_entries),
         cmocka_unit_test_setup(failures_and_slowness_are_named, forget_entries),
         cmocka_unit_test_setup(rivals_are_judged_on_paired_episodes, forget_entries),
+        cmocka_unit_test_setup(a_rival_with_fewer_goals_is_never_called_better, forget_entries),
         cmocka_unit_test_setup(the_residual_is_judged_against_its_base, forget_entries),
         cmocka_unit_test_setup(a_controller_that_mostly_fails_wins_nothing, forget_entries),
         cmocka_unit_test_setup(a_stage_of_the_same_name_is_no_rival, forget_entries),

@@ -72,6 +72,8 @@ static void judge_rival(const halo_entry *subject, const halo_entry *rival, bool
         standing = error > 0 ? "failed more often, though it kept closer until then" : "did worse";
     else if (error != 0 && halo_mostly_fails(error > 0 ? rival : subject))
         standing = error > 0 ? "kept closer, but failed most episodes" : "strayed further, but failed no more often";
+    else if (error * (mean_of(rival, HALO_METRIC_GOAL) - mean_of(subject, HALO_METRIC_GOAL)) < 0)
+        standing = error > 0 ? "kept closer, but reached fewer goals" : "strayed further, but reached more goals";
     halo_text text = {0};
     halo_text_printf(&text, "%s %s: it ", rival->controller, standing);
     add_score(&text, rival);
