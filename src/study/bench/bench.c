@@ -9,6 +9,7 @@
 #include "sim/track.h"
 #include "study/bench/bench_adrc.h"
 #include "study/bench/bench_lqr.h"
+#include "study/bench/bench_parts.h"
 #include "study/controllers.h"
 #include "study/identify/identification.h"
 
@@ -169,11 +170,8 @@ static halo_status time_decisions(const halo_scenario *scenario, const char *nam
     halo_controller *controller;
     halo_evaluation evaluation;
     HALO_TRY(halo_controller_load(name, scenario, &controller, message));
-    omp_set_num_threads(1);
-    const double began = halo_clock();
-    const halo_status status =
-        halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_TUNING, NULL, &evaluation, message);
-    const double seconds = halo_clock() - began;
+    double seconds;
+    const halo_status status = halo_time_flights(scenario, &controller->callbacks, &evaluation, &seconds, message);
     double decisions = 0;
     for (int i = 0; status == HALO_OK && i < evaluation.episodes; i++)
         decisions += halo_score(&evaluation, i)[HALO_METRIC_DURATION] / scenario->step /

@@ -3,9 +3,7 @@
 #include "base/status.h"
 #include "sim/controllers/classical.h"
 #include "sim/controllers/lqr_controllers.h"
-#include "sim/evaluate.h"
-
-#include <omp.h>
+#include "study/bench/bench_parts.h"
 
 static halo_status build_untrained(const halo_scenario *scenario, halo_arena *memory,
                                    halo_controller_callbacks *callbacks, halo_message *message) {
@@ -14,12 +12,9 @@ static halo_status build_untrained(const halo_scenario *scenario, halo_arena *me
         return halo_out_of_memory(message);
     HALO_TRY(halo_lqr_sac_design(scenario, &scenario->lqr, controller, message));
     const int units = scenario->sac.units;
-    halo_actor *actor = &controller->actor;
-    actor->mlp =
-        (halo_mlp){3, {halo_lqr_sac_observations(controller->count), units, units, controller->count}, HALO_RELU};
-    if (!(actor->parameters = HALO_TAKE(memory, float, halo_mlp_parameter_count(&actor->mlp))))
-        return halo_out_of_memory(message);
-    halo_mlp_initialise(&actor->mlp, halo_random_seed(0), 1, actor->parameters);
+    const halo_mlp shape = {
+        3, {halo_lqr_sac_observations(controller->count), units, units, controller->count}, HALO_RELU};
+    HALO_TRY(halo_untrained_actor(&controller->actor, shape, 1, memory, message));
     return halo_lqr_sac_callbacks(controller, memory, callbacks, message);
 }
 
@@ -28,11 +23,10 @@ halo_status halo_time_line_decisions(const halo_scenario *scenario, const char *
     const halo_classical *stock = halo_classical_for(name, scenario);
     halo_controller_callbacks callbacks;
     HALO_TRY((stock ? stock->build : build_untrained)(scenario, memory, &callbacks, message));
-    omp_set_num_threads(1);
     halo_evaluation evaluation;
-    const double began = halo_clock();
-    const halo_status status = halo_evaluate(scenario, &callbacks, HALO_STREAM_TUNING, NULL, &evaluation, message);
-    *microseconds = 1e6 * (halo_clock() - began) / (scenario->episodes * scenario->line.samples);
+    double seconds;
+    const halo_status status = halo_time_flights(scenario, &callbacks, &evaluation, &seconds, message);
+    *microseconds = 1e6 * seconds / (scenario->episodes * scenario->line.samples);
     halo_arena_free(&evaluation.memory);
     return status;
 }
