@@ -74,11 +74,14 @@ static bool is_steady(const halo_route *route, int32_t index, double distance) {
 static int32_t clear_of_corners(const halo_scenario *scenario, const halo_route *route, int32_t index) {
     enum { STRIDE = 8, TRIES = 100 };
     const double room = scenario->obstacles.radius + scenario->vehicle.radius + 1;
-    for (int i = 0; i < TRIES; i++) {
-        const int32_t moved = index + (i % 2 ? 1 : -1) * ((i + 1) / 2) * STRIDE;
-        const double from_start =
-            norm3(sub3(sample_position(route, moved < 0 || moved > route->goal ? 0 : moved), splat3(route->origin)));
-        if ((i == 0 || from_start > 2 * room) && is_steady(route, moved, room))
+    if (is_steady(route, index, room))
+        return index;
+    for (int i = 1; i < TRIES; i++) {
+        const int32_t moved = index + (i % 2 ? 1 : -1) * ((i + 1) / 2) * STRIDE; /* ahead and behind by turns */
+        if (moved < 0 || moved > route->goal)
+            continue;
+        const double from_start = norm3(sub3(sample_position(route, moved), splat3(route->origin)));
+        if (from_start > 2 * room && is_steady(route, moved, room))
             return moved;
     }
     return index;
