@@ -44,6 +44,11 @@ void cli_print_help(const cli_command *command) {
     }
 }
 
+void cli_print_note(const char *text, void *unused) {
+    (void)unused;
+    fprintf(stderr, "Note: %s\n", text);
+}
+
 bool cli_read_numbers(const char *text, int count, double *numbers) {
     for (int i = 0; i < count; i++) {
         char *end;

@@ -63,12 +63,14 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
-    cli_identify, cli_bench;
+    cli_identify, cli_import, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,
                       halo_message *message);
 void cli_print_help(const cli_command *command);
+/* To standard error. It has the form of the library's `note` callbacks. */
+void cli_print_note(const char *text, void *unused);
 /* Reads exactly `count` finite numbers, separated by commas. */
 bool cli_read_numbers(const char *text, int count, double *numbers);
 

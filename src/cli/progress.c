@@ -1,5 +1,7 @@
 #include "progress.h"
 
+#include "command.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -43,7 +45,7 @@ static bool report_progress(const halo_progress *progress, void *user) {
 
 static void report_note(const char *text, void *user) {
     cli_progress_erase(user);
-    fprintf(stderr, "Note: %s\n", text);
+    cli_print_note(text, NULL);
 }
 
 void cli_progress_erase(cli_progress *line) {
