@@ -28,6 +28,7 @@ add_library(halo_internal INTERFACE)
 target_include_directories(halo_internal INTERFACE include src)
 target_compile_definitions(halo_internal INTERFACE _XOPEN_SOURCE=700 HALO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(halo_internal INTERFACE OpenMP::OpenMP_C PkgConfig::DEPENDENCIES ${CSV_LIBRARY} m)
+include(cmake/mavlink.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")

@@ -17,8 +17,10 @@ need_build_tools() {
     need libjansson-dev has_library jansson
     need libmuparser-dev has_library muparser
     need libcsv-dev has_header csv.h
+    need python3-venv has_venv
 }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }
+has_venv() { python3 -c 'import ensurepip' 2>/dev/null; }
 
 install_missing() {
     ((${#missing[@]})) || return 0
@@ -34,6 +36,19 @@ install_missing() {
     quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=120 "${missing[@]}"
     missing=()
+}
+
+# pymavlink generates the MAVLink headers (see mavlink.cmake). A machine that is offline builds without them.
+install_mavgen() {
+    local folder=$root/build-mavgen
+    [[ ! -e $folder/complete ]] || return 0
+    echo "Installing pymavlink in build-mavgen" >&2
+    if (quietly python3 -m venv "$folder" &&
+        quietly "$folder/bin/python" -m pip install --no-compile --no-deps --retries 1 'pymavlink>=2.4.42,<3'); then
+        touch "$folder/complete"
+    else
+        echo "Going on without pymavlink, so pilot and .tlog files are left out." >&2
+    fi
 }
 
 # Shows a command's output only if it fails.

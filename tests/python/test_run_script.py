@@ -12,8 +12,9 @@ PROGRAM = '#include <stdio.h>\nint main(int count, char **words) { printf("%s WO
 @pytest.fixture
 def checkout(root, tmp_path):
     folder = tmp_path / "a checkout"
-    for name in ["data", "include", "src"]:
+    for name in ["data", "include", "src", "build-mavgen"]:
         (folder / name).mkdir(parents=True)
+    (folder / "build-mavgen/complete").touch()
     shutil.copy(root / "run", folder)
     shutil.copytree(root / "cmake", folder / "cmake")
     (folder / "CMakeLists.txt").write_text("project(halocline C)\nadd_executable(halocline src/main.c)\n")
