@@ -172,11 +172,15 @@ static halo_status apply_recipe(const loader *l, halo_node *tree, const char *na
     return chosen ? halo_node_merge(tree, chosen, l->message) : HALO_OK;
 }
 
-/* A route replaces the one beneath, whichever way each is given. */
+/* A route replaces the one beneath, whichever way each is given. Points take their origin with them. */
 static halo_status clear_route(const loader *l, halo_node *tree, const halo_node *layer) {
     const halo_node *file = halo_node_find(layer, "route.file"), *points = halo_node_find(layer, "route.points");
     if (file && points && points->count > 0)
         return halo_node_refuse(file, l->message, "is given beside route.points; keep one");
+    if ((file || (points && points->kind == HALO_SEQUENCE)) && halo_node_find(tree, "route.points.1")) {
+        halo_node_take(tree, "route.origin_latitude_deg");
+        halo_node_take(tree, "route.origin_longitude_deg");
+    }
     if (file)
         halo_node_take(tree, "route.points");
     else if (points)

@@ -39,6 +39,7 @@ typedef struct {
     /* A user's route, if there are points. */
     int point_count;
     halo_waypoint *points;
+    double origin_latitude_deg, origin_longitude_deg; /* of north = east = 0, on WGS 84; both NaN if not known */
     double corner_tolerance;
     bool smooth;
     /* Otherwise a random one. */

@@ -45,8 +45,8 @@ static bool has_failed_before(const halo_fault_settings *trained, const halo_fau
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
     static const char *const irrelevant[] = {
-        "seed",  "episodes", "precision",        "limits.",      "train.",   "reward.",     "sac.",
-        "ddpg.", "tune.",    "obstacles.planes", "route.length", "adjoint.", "supervisor.", "ddpg_ladrc."};
+        "seed",  "episodes",         "precision",    "limits.",       "train.",   "reward.",     "sac.",       "ddpg.",
+        "tune.", "obstacles.planes", "route.length", "route.origin_", "adjoint.", "supervisor.", "ddpg_ladrc."};
     for (int i = 0; i < HALO_COUNT(irrelevant); i++)
         if (starts_with(key, irrelevant[i]))
             return true;
