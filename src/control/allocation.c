@@ -2,6 +2,7 @@
 
 #include "math/box_qp.h"
 #include "math/dense.h"
+#include "model/mixer.h"
 
 #include <string.h>
 
@@ -92,6 +93,8 @@ vec6 halo_load_of(const halo_allocator *allocator, const double *shares) {
     return load;
 }
 
+#define RAMP 0.005
+
 /* The dead band is crossed on a ramp, up to the share `ramp` of full thrust. */
 static double command_for(const halo_thruster *thruster, double thrust, double ramp) {
     const double full = thrust > 0 ? thruster->forward : thruster->reverse, linear = thruster->linear_share;
@@ -102,14 +105,57 @@ static double command_for(const halo_thruster *thruster, double thrust, double r
     return copysign(lesser(1, thruster->dead_band * lesser(1, share / ramp) + (1 - thruster->dead_band) * s), thrust);
 }
 
-double halo_command_for(const halo_thruster *thruster, double thrust) { return command_for(thruster, thrust, 0.005); }
+double halo_command_for(const halo_thruster *thruster, double thrust) { return command_for(thruster, thrust, RAMP); }
+
+/* Of the thrusters from `first`, once `amount` of the `idle` shares is added. Returns their part along `barred`. */
+static double shift_commands(const halo_allocator *allocator, int first, const double *shares, const double *idle,
+                             double amount, const double *barred, double *commands) {
+    double excess = 0;
+    for (int t = first; t < first + HALO_MIXER_GROUP; t++) {
+        const double thrust = allocator->full[t] * (shares[t] + amount * idle[t]);
+        commands[t] = command_for(&allocator->vehicle->thrusters[t], thrust, RAMP);
+        excess += barred[t] * commands[t];
+    }
+    return excess;
+}
+
+/* Four motors serve three axes, so the mixer cannot give one pattern of their commands. Thrust is not linear in the
+ * command, and the least shares have some of that pattern. This adds shares that give no load until none is left. */
+static void fit_group(const halo_allocator *allocator, const halo_mixer *mixer, int first, const double *shares,
+                      double *commands) {
+    enum { HALVINGS = 20 };
+    double barred[HALO_MAX_THRUSTERS] = {0}, given[HALO_MAX_THRUSTERS] = {0}, idle[HALO_MAX_THRUSTERS] = {0};
+    barred[first] = 1;
+    mixer_project(mixer, barred, given);
+    for (int t = first; t < first + HALO_MIXER_GROUP; t++)
+        barred[t] = HALO_MIXER_GROUP * (barred[t] - given[t]);
+    const vec6 load = halo_load_of(allocator, barred);
+    for (int t = first; t < first + HALO_MIXER_GROUP; t++)
+        idle[t] = barred[t] - dot6(allocator->inverse[t], load);
+    double amount = 0, stride = 0.25;
+    for (int i = 0; i < HALVINGS; i++, stride /= 2) {
+        const double excess = shift_commands(allocator, first, shares, idle, amount, barred, commands);
+        if (fabs(excess) < 1e-9)
+            return;
+        amount -= copysign(stride, excess);
+    }
+}
+
+static void commands_for(const halo_allocator *allocator, const double *shares, double ramp, double *commands) {
+    for (int t = 0; t < allocator->count; t++)
+        commands[t] = command_for(&allocator->vehicle->thrusters[t], allocator->full[t] * shares[t], ramp);
+    const halo_mixer *mixer = halo_mixer_of(allocator->vehicle);
+    if (!mixer)
+        return;
+    for (int first = 0; first + HALO_MIXER_GROUP <= mixer->motors; first += HALO_MIXER_GROUP)
+        fit_group(allocator, mixer, first, shares, commands);
+    mix(mixer, commands, commands);
+}
 
 void halo_exact_commands_for(const halo_allocator *allocator, const double *shares, double *commands) {
-    for (int t = 0; t < allocator->count; t++)
-        commands[t] = command_for(&allocator->vehicle->thrusters[t], allocator->full[t] * shares[t], 1e-7);
+    commands_for(allocator, shares, 1e-7, commands);
 }
 
 void halo_commands_for(const halo_allocator *allocator, const double *shares, double *commands) {
-    for (int t = 0; t < allocator->count; t++)
-        commands[t] = halo_command_for(&allocator->vehicle->thrusters[t], allocator->full[t] * shares[t]);
+    commands_for(allocator, shares, RAMP, commands);
 }

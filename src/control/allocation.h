@@ -33,6 +33,7 @@ vec6 halo_load_of(const halo_allocator *allocator, const double *shares);
 /* The inverse of the thruster's curve. It is exact from 0.5% of full thrust up; below that it crosses the dead band on
  * a ramp, so that commands are continuous in thrust. */
 double halo_command_for(const halo_thruster *thruster, double thrust);
+/* Behind a mixer, commands that it can give, with the same load. */
 void halo_commands_for(const halo_allocator *allocator, const double *shares, double *commands);
 /* The same with the ramp cut to rounding errors, for a controller whose thrusts are small. */
 void halo_exact_commands_for(const halo_allocator *allocator, const double *shares, double *commands);

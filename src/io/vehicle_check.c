@@ -2,6 +2,7 @@
 
 #include "math/dense.h"
 #include "model/hull.h"
+#include "model/mixer.h"
 
 halo_status halo_direction_normalise(double direction[3], const halo_node *node, halo_message *message) {
     const double length = norm3(splat3(direction));
@@ -59,6 +60,29 @@ static halo_status check_stiffness(const halo_vehicle *vehicle, const halo_node 
     return HALO_OK;
 }
 
+/* Each thruster must push and turn the vehicle the way that the mixer expects of its motor. */
+static halo_status check_mixer(const halo_vehicle *vehicle, const halo_node *tree, halo_message *message) {
+    const halo_mixer *mixer = halo_mixer_of(vehicle);
+    if (!mixer)
+        return HALO_OK;
+    const halo_node *node = halo_node_find(tree, "mixer");
+    const char *name = halo_mixer_names[vehicle->mixer];
+    if (mixer->motors != vehicle->thruster_count)
+        return halo_node_refuse(node, message, "is %s, which drives %d motors, but the vehicle has %d thrusters", name,
+                                mixer->motors, vehicle->thruster_count);
+    halo_frame frame;
+    halo_frame_init(&frame, vehicle, 0.01);
+    for (int t = 0; t < mixer->motors; t++)
+        for (int i = 0; i < 6; i++)
+            if (mixer->factor[t][i] != 0 && !(mixer->factor[t][i] * frame.allocation[t][i] > 0))
+                return halo_node_refuse(
+                    node, message,
+                    "is %s, whose motor %d gives %s %s, and thruster %d does not; list the "
+                    "thrusters in ArduSub's order, each with its direction where MOT_n_DIRECTION is 1",
+                    name, t + 1, mixer->factor[t][i] > 0 ? "positive" : "negative", halo_axis_names[i], t + 1);
+    return HALO_OK;
+}
+
 halo_status halo_vehicle_complete(halo_vehicle *vehicle, const halo_node *tree, double step, halo_message *message) {
     const double rounding = 1e-9;
     HALO_TRY(check_mass_matrix(vehicle->inertia, 3, 0, halo_node_find(tree, "inertia"), message));
@@ -75,5 +99,6 @@ halo_status halo_vehicle_complete(halo_vehicle *vehicle, const halo_node *tree, 
     }
     if (isnan(vehicle->radius))
         vehicle->radius = reach;
-    return check_stiffness(vehicle, tree, step, message);
+    HALO_TRY(check_stiffness(vehicle, tree, step, message));
+    return check_mixer(vehicle, tree, message);
 }

@@ -48,6 +48,8 @@ const halo_key halo_vehicle_keys[] = {
      .help = "Load over speed squared, positive, on each axis"},
     {HALO_KEY_AS(CHOICES, halo_vehicle, locked), .choices = halo_axis_names, .fallback = "[]",
      .help = "Body velocities that stay zero, such as [roll, pitch]"},
+    {HALO_KEY_AS(CHOICE, halo_vehicle, mixer), .choices = halo_mixer_names, .fallback = "none",
+     .help = "Its autopilot's, behind which controllers train and fly"},
     {HALO_KEY_ITEMS(halo_vehicle, thrusters, thruster_count, HALO_MAX_THRUSTERS), .members = thruster_keys,
      .help = "In the order of the commands"},
     {0},

@@ -10,6 +10,8 @@
 
 /* "surge" to "yaw", then NULL. */
 extern const char *const halo_axis_names[];
+/* "none", the autopilots' mixers of model/mixer.h, then NULL. */
+extern const char *const halo_mixer_names[];
 
 typedef struct {
     double position[3];
@@ -31,6 +33,7 @@ typedef struct {
     double added_mass[6][6], linear_drag[6][6]; /* about the origin; drag is positive */
     double quadratic_drag[6];
     bool locked[6]; /* surge, sway, heave, roll, pitch, yaw: that body velocity stays zero */
+    int mixer;      /* of halo_mixer_names */
     int thruster_count;
     halo_thruster thrusters[HALO_MAX_THRUSTERS];
 } halo_vehicle;

@@ -5,6 +5,7 @@
 
 #include "math/noise.h"
 #include "model/dynamics.h"
+#include "model/mixer.h"
 #include "sim/disturbance.h"
 
 #include <stddef.h>
@@ -175,6 +176,11 @@ HALO_INLINE void body_tick(halo_body *body, const halo_scenario *scenario) {
 HALO_INLINE void body_advance(halo_body *body, const halo_scenario *scenario, const halo_frame *frame,
                               const real *commands, real along) {
     halo_surroundings outside = body_surroundings(body, scenario);
+    real mixed[HALO_MIXER_MAX_MOTORS];
+    if (scenario->vehicle.mixer) {
+        mix(halo_mixer_of(&scenario->vehicle), commands, mixed);
+        commands = mixed;
+    }
     if (body_has_actuators(body, scenario)) {
         body_actuate(body, scenario, commands, along);
         commands = body->arrived;

@@ -1,6 +1,6 @@
 #include "sim/flight.h"
 
-#include "math/real.h"
+#include "model/mixer.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -25,11 +25,15 @@ void halo_flight_measure(halo_flight *flight, int episode, halo_measurement *mea
 
 void halo_flight_command(halo_flight *flight, int episode, const double *commands) {
     const int count = flight->scenario->vehicle.thruster_count;
-    double *held = flight->commands[episode], change = 0;
+    double *held = flight->commands[episode], given[HALO_MAX_THRUSTERS] = {0}, change = 0;
+    for (int t = 0; t < count; t++)
+        given[t] = clamp(commands[t], -1, 1);
+    const halo_mixer *mixer = halo_mixer_of(&flight->scenario->vehicle);
+    if (mixer)
+        mix(mixer, given, given);
     for (int t = 0; t < count; t++) {
-        const double command = clamp(commands[t], -1, 1);
-        change += fabs(command - held[t]);
-        held[t] = command;
+        change += fabs(given[t] - held[t]);
+        held[t] = given[t];
     }
     flight->command_changes[episode] += change / count;
 }

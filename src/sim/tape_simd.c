@@ -19,6 +19,7 @@ typedef struct {
     vec3 attitude_noise, fix, estimate;
     halo_motion d_motion; /* of the cost at its end */
     real outputs[HALO_MAX_THRUSTERS], d_commands[HALO_MAX_THRUSTERS];
+    real unmixed[HALO_MIXER_MAX_MOTORS];
 } decision_record;
 
 typedef struct {
@@ -176,6 +177,11 @@ static void act(halo_tape *tape, int decision, const float *outputs) {
     real commands[HALO_MAX_THRUSTERS], error;
     load_rows(outputs, tuning->thrusters, record->outputs, tuning->thrusters);
     follower_command(tuning, record->outputs, &tape->memory, commands);
+    const halo_mixer *mixer = halo_mixer_of(&setup->scenario->vehicle);
+    if (mixer) {
+        memcpy(record->unmixed, commands, mixer->motors * sizeof(real));
+        mix(mixer, record->unmixed, commands);
+    }
     tape->cost += command_cost(weights, tuning->thrusters, tape->commands, commands,
                                decision > 0 ? record[-1].d_commands : NULL, record->d_commands);
     memcpy(tape->commands, commands, tuning->thrusters * sizeof(real));
@@ -192,12 +198,15 @@ static void act(halo_tape *tape, int decision, const float *outputs) {
 
 static void act_reverse(halo_tape *tape, int decision, float *d_outputs) {
     const halo_tape_setup *setup = tape->setup;
-    const decision_record *record = &tape->decisions[decision];
+    decision_record *record = &tape->decisions[decision];
     if (decision == setup->window - 1)
         memset(&tape->d, 0, sizeof tape->d);
     tape->d.motion.motion = motion_after(&tape->d.motion.motion, splat(1), &record->d_motion);
     for (int i = setup->steps_per_decision - 1; i >= 0; i--)
         take_step_reverse(tape, decision * setup->steps_per_decision + i);
+    const halo_mixer *mixer = halo_mixer_of(&setup->scenario->vehicle);
+    if (mixer)
+        mix_reverse(mixer, record->unmixed, record->d_commands);
     real d_values[HALO_MAX_THRUSTERS];
     follower_command_reverse(&setup->tuning, record->outputs, record->d_commands, &tape->d.memory, d_values);
     store_rows(d_values, setup->tuning.thrusters, d_outputs, setup->tuning.thrusters);
