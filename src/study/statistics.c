@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static double variance_of_mean(const halo_tally *tally) {
-    return tally->squared_deviations / (tally->count - 1) / tally->count;
-}
-
 void halo_tally_add(halo_tally *tally, double value) {
     const double deviation = value - tally->mean;
     tally->count++;
@@ -13,10 +9,59 @@ void halo_tally_add(halo_tally *tally, double value) {
     tally->squared_deviations += deviation * (value - tally->mean);
 }
 
-halo_estimate halo_estimate_mean(const halo_tally *tally) {
-    const double half = tally->count < 2 ? NAN : halo_student_975(tally->count - 1) * sqrt(variance_of_mean(tally));
-    return (halo_estimate){tally->mean, tally->mean - half, tally->mean + half};
+halo_spread halo_spread_of(const halo_tally *tally) {
+    const double variance = tally->count < 2 ? NAN : tally->squared_deviations / (tally->count - 1) / tally->count;
+    return (halo_spread){tally->mean, variance, tally->count - 1};
 }
+
+halo_spread halo_spread_add(halo_spread first, halo_spread second) {
+    const double variance = first.variance + second.variance, share = variance > 0 ? first.variance / variance : 1;
+    const double degrees = 1 / (share * share / first.degrees + (1 - share) * (1 - share) / second.degrees);
+    return (halo_spread){first.mean + second.mean, variance, degrees};
+}
+
+halo_estimate halo_spread_interval(halo_spread spread) {
+    const double half =
+        spread.variance > 0 ? halo_student_975(spread.degrees) * sqrt(spread.variance) : spread.variance;
+    return (halo_estimate){spread.mean, spread.mean - half, spread.mean + half};
+}
+
+double halo_spread_test(halo_spread spread) {
+    if (isnan(spread.variance))
+        return NAN;
+    return spread.variance == 0 ? spread.mean == 0
+                                : halo_student_tails(spread.mean / sqrt(spread.variance), spread.degrees);
+}
+
+halo_spread halo_spread_crossed(halo_table_value *value, const void *table, int rows, int columns, bool fixed_columns) {
+    halo_tally row_means = {0}, column_means = {0};
+    double within_columns = 0; /* sum of squares */
+    for (int row = 0; row < rows; row++) {
+        halo_tally along = {0};
+        for (int column = 0; column < columns; column++)
+            halo_tally_add(&along, value(table, row, column));
+        halo_tally_add(&row_means, along.mean);
+    }
+    if (fixed_columns)
+        return rows > 1 ? halo_spread_of(&row_means) : (halo_spread){row_means.mean, 0, 1};
+    for (int column = 0; column < columns; column++) {
+        halo_tally down = {0};
+        for (int row = 0; row < rows; row++)
+            halo_tally_add(&down, value(table, row, column));
+        halo_tally_add(&column_means, down.mean);
+        within_columns += down.squared_deviations;
+    }
+    halo_spread of_columns = halo_spread_of(&column_means);
+    if (rows == 1 || columns == 1)
+        return of_columns;
+    /* The rows' means and the columns' both vary by the residual, which must count once. */
+    const double residual = (within_columns - columns * row_means.squared_deviations) / (rows - 1) / (columns - 1);
+    of_columns.variance = fmax(of_columns.variance - residual / rows / columns, 0);
+    of_columns.mean = 0;
+    return halo_spread_add(halo_spread_of(&row_means), of_columns);
+}
+
+halo_estimate halo_estimate_mean(const halo_tally *tally) { return halo_spread_interval(halo_spread_of(tally)); }
 
 halo_estimate halo_estimate_share(int successes, int trials) {
     const double n = trials, share = successes / n, weight = HALO_NORMAL_975 * HALO_NORMAL_975 / n;
@@ -25,23 +70,12 @@ halo_estimate halo_estimate_share(int successes, int trials) {
     return (halo_estimate){share, successes == 0 ? 0 : center - half, successes == trials ? 1 : center + half};
 }
 
-static double test_difference(double difference, double variance, double degrees) {
-    return variance == 0 ? difference == 0 : halo_student_tails(difference / sqrt(variance), degrees);
-}
-
-double halo_test_paired(const halo_tally *differences) {
-    if (differences->count < 2)
-        return NAN;
-    return test_difference(differences->mean, variance_of_mean(differences), differences->count - 1);
-}
+double halo_test_paired(const halo_tally *differences) { return halo_spread_test(halo_spread_of(differences)); }
 
 double halo_test_welch(const halo_tally *first, const halo_tally *second) {
-    if (first->count < 2 || second->count < 2)
-        return NAN;
-    const double variance = variance_of_mean(first) + variance_of_mean(second);
-    const double share = variance_of_mean(first) / variance;
-    const double degrees = 1 / (share * share / (first->count - 1) + (1 - share) * (1 - share) / (second->count - 1));
-    return test_difference(first->mean - second->mean, variance, degrees);
+    halo_spread other = halo_spread_of(second);
+    other.mean = -other.mean;
+    return halo_spread_test(halo_spread_add(halo_spread_of(first), other));
 }
 
 double halo_test_discordant(int wins, int losses) {

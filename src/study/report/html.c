@@ -46,6 +46,7 @@ static const char plot_style[] =
     ".grid{color:var(--rule)}.line{stroke-width:1.6}.small .line{stroke-width:1}\n"
     ".dashed{stroke-width:1.2;stroke-dasharray:5 4}.faint{opacity:.3}.wall{stroke-width:4;opacity:.6}\n"
     ".dots{stroke-width:8}.disc{fill:currentColor;fill-opacity:.3;stroke:currentColor}\n"
+    ".band{fill:currentColor;opacity:.18;stroke:none}\n"
     ".ink{color:var(--ink)}.soft{color:var(--soft)}.hazard{color:#d1344b}\n"
     ".c0{color:#0a78c2}.c1{color:#e69f00}.c2{color:#009e73}.c3{color:#cc79a7}.c4{color:#56b4e9}.c5{color:#d55e00}\n";
 

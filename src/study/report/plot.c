@@ -196,7 +196,7 @@ static void write_axes(const halo_plot *plot, const frame *area, halo_text *svg)
 
 /* Leaves the tag open. */
 static void open_mark(const halo_series *series, halo_text *svg) {
-    static const char *const marks[] = {"line", "dashed", "faint", "wall", "dots", "disc", "dashed", "moving"};
+    static const char *const marks[] = {"line", "dashed", "faint", "wall", "dots", "disc", "dashed", "moving", "band"};
     static const char *const neutrals[] = {"ink", "soft", "hazard"};
     halo_text_printf(svg, "<%s class=\"%s ", series->mark == HALO_MARK_DISC ? "circle" : "path", marks[series->mark]);
     if (series->colour < 0)

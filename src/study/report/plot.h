@@ -16,6 +16,7 @@ typedef enum {
     HALO_MARK_DISC,    /* one circle of `radius`, for a plot at true scale */
     HALO_MARK_UPRIGHT, /* a line across the plot, at one x */
     HALO_MARK_MOVING,  /* a dot that visits the points in even steps of a playback: see study/report/playback.h */
+    HALO_MARK_BAND,    /* the area within its points */
     HALO_MARK_TEXT     /* `name`, at one point */
 } halo_mark;
 

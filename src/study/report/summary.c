@@ -24,9 +24,7 @@ static void set_half_width(halo_cell *cell, const halo_metric *metric, halo_esti
         snprintf(cell->interval, sizeof cell->interval, "\u00B1 %.20s", halo_metric_format(metric, half).text);
 }
 
-void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
-    const halo_estimate estimate = halo_metric_estimate(entry, metric);
-    const halo_metric *info = &entry->evaluation.metrics[metric];
+void halo_cell_set_value(halo_cell *cell, const halo_metric *info, halo_estimate estimate) {
     if (info->aggregate == HALO_SHARE) {
         snprintf(cell->value, sizeof cell->value, "%.0f%%", percent(estimate.mean));
         snprintf(cell->interval, sizeof cell->interval, "(%.0f to %.0f)", percent(estimate.low),
@@ -37,6 +35,10 @@ void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric
             snprintf(cell->interval, sizeof cell->interval, "(first episode)");
         set_half_width(cell, info, estimate);
     }
+}
+
+void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric) {
+    halo_cell_set_value(cell, &entry->evaluation.metrics[metric], halo_metric_estimate(entry, metric));
     if (entry->evaluation.episodes == 1)
         *cell->interval = '\0';
 }

@@ -4,6 +4,7 @@
 
 #include "study/report/table.h"
 #include "study/report/verdict.h"
+#include "study/statistics.h"
 
 typedef struct {
     char title[160];
@@ -22,6 +23,7 @@ typedef struct {
 /* `summary` arrives zeroed. */
 void halo_summarise(const halo_results *results, const halo_scenario *scenario, halo_summary *summary);
 void halo_summary_write_text(const halo_summary *summary, halo_text *text);
+void halo_cell_set_value(halo_cell *cell, const halo_metric *info, halo_estimate estimate);
 /* A metric over the entry's episodes, with its interval. */
 void halo_cell_set_estimate(halo_cell *cell, const halo_entry *entry, int metric);
 
