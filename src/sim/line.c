@@ -7,6 +7,8 @@
 static const double START[3] = {-1, 0, 2.5};
 /* m. The route is straight, so its samples can be far apart. */
 static const double SPACING = 200;
+/* Of the cost: the time over which a rate of error counts, and a bound so that no wild episode swamps a critic. */
+static const double RATE_TIME = 0.2, GREATEST_EXPONENT = 3;
 
 static const halo_metric metrics[HALO_LINE_METRICS] = {
     [HALO_LINE_SWAY_SUM] = {"sway_sum", "Sum of sway errors", "m", 2, .better = -1},
@@ -133,6 +135,13 @@ static void step(halo_flight *flight) {
 }
 
 const halo_rig *halo_line_rig(const halo_flight *flight) { return &((const line *)flight->own)->rig; }
+
+double halo_line_cost(const halo_motion *motion) {
+    const rotation r = rotation_of(motion->attitude);
+    const double sway = fabs(motion->position.y) + RATE_TIME * fabs(dot3(r.east, motion->nu.linear));
+    const double yaw = fabs(yaw_of(&r)) + RATE_TIME * fabs(motion->nu.angular.z);
+    return exp(fmin(sway / HALO_LINE_SWAY_SCALE + yaw / HALO_LINE_YAW_SCALE, GREATEST_EXPONENT)) - 1;
+}
 
 static void trace(const halo_flight *flight, double *row) {
     const halo_state state = halo_rig_state(halo_line_rig(flight));

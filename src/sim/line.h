@@ -24,4 +24,11 @@ void halo_line_choose_thrusters(halo_scenario *scenario);
 /* The vehicle of a flight of this task. */
 const halo_rig *halo_line_rig(const halo_flight *flight);
 
+/* The errors that cost alike: m and rad. */
+#define HALO_LINE_SWAY_SCALE 0.75
+#define HALO_LINE_YAW_SCALE 3.0
+
+/* The negative of lqr-sac's reward (9), less 1. The constant changes no policy, and spares critics from learning it. */
+double halo_line_cost(const halo_motion *motion);
+
 #endif

@@ -6,10 +6,6 @@
 #include "sim/flight.h"
 #include "sim/line.h"
 
-/* The normalisers of the reward (9): m, rad, and the time over which a rate of either counts. */
-static const double SWAY_SCALE = 0.75, YAW_SCALE = 3, RATE_TIME = 0.2;
-/* Of its exponent, so that one wild episode cannot swamp the critics. */
-static const double GREATEST_EXPONENT = 3;
 /* Of the potential: the decisions for which an error is taken to last, and how far ahead each is extrapolated, s. */
 static const double PERSISTENCE = 70, SWAY_LEAD = 1, YAW_LEAD = 0.3;
 
@@ -65,21 +61,13 @@ static void release(const void *context, void *state) {
     halo_arena_free(&((episode *)state)->flight.memory);
 }
 
-/* (9) plus 1, from the true state. The constant changes no policy, and spares the critics from learning it. */
-static double reward_of(const halo_motion *x) {
-    const rotation r = rotation_of(x->attitude);
-    const double sway = fabs(x->position.y) + RATE_TIME * fabs(dot3(r.east, x->nu.linear));
-    const double yaw = fabs(yaw_of(&r)) + RATE_TIME * fabs(x->nu.angular.z);
-    return 1 - exp(fmin(sway / SWAY_SCALE + yaw / YAW_SCALE, GREATEST_EXPONENT));
-}
-
 /* A guess at a state's value. Adding its change to the reward changes no optimal policy (Ng, Harada and Russell 1999),
  * but pays at once for an action whose effect the moving average and the vehicle's inertia spread over seconds. */
 static double potential_of(const halo_motion *x) {
     const rotation r = rotation_of(x->attitude);
     const double sway = x->position.y + SWAY_LEAD * dot3(r.east, x->nu.linear);
     const double yaw = yaw_of(&r) + YAW_LEAD * x->nu.angular.z;
-    return -PERSISTENCE * (fabs(sway) / SWAY_SCALE + fabs(yaw) / YAW_SCALE);
+    return -PERSISTENCE * (fabs(sway) / HALO_LINE_SWAY_SCALE + fabs(yaw) / HALO_LINE_YAW_SCALE);
 }
 
 static halo_feedback step(const void *context, void *state, const float *action, float *observation) {
@@ -90,7 +78,7 @@ static halo_feedback step(const void *context, void *state, const float *action,
     halo_lqr_sac_apply(&l->controller, &e->controller, action);
     fly(l, e);
     halo_lqr_sac_observe(&l->controller, &e->controller, &e->view, observation);
-    return (halo_feedback){.reward = reward_of(motion) + l->scenario->sac.gamma * potential_of(motion) - before,
+    return (halo_feedback){.reward = -halo_line_cost(motion) + l->scenario->sac.gamma * potential_of(motion) - before,
                            .truncated = e->flight.flying_count == 0};
 }
 
@@ -107,7 +95,8 @@ static halo_status judge(const void *context, const halo_actor *actor, double *c
     *cost = 0;
     for (int i = 0; status == HALO_OK && i < evaluation.episodes; i++) {
         const double *score = halo_score(&evaluation, i);
-        *cost += (score[HALO_LINE_SWAY_SUM] / SWAY_SCALE + score[HALO_LINE_YAW_SUM] / YAW_SCALE) / evaluation.episodes;
+        *cost += (score[HALO_LINE_SWAY_SUM] / HALO_LINE_SWAY_SCALE + score[HALO_LINE_YAW_SUM] / HALO_LINE_YAW_SCALE) /
+                 evaluation.episodes;
     }
     halo_arena_free(&evaluation.memory);
     halo_arena_free(&memory);
