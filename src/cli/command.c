@@ -26,6 +26,13 @@ static const struct {
     [OPTION_SET] = {"set", "KEY=VALUE", "change a scenario key, such as 'current.speed=[0.1, 0.2]'; may be repeated"},
     [OPTION_CURRENT] = {"current", "N,E,D", "the water's velocity north, east and down, in m/s (default: 0,0,0)"},
     [OPTION_DENSITY] = {"density", "RHO", "the water's density in kg/m^3 (default: the vehicle's water_density)"},
+    [OPTION_LISTEN] = {"listen", "ADDRESS", "HOST:PORT to listen on, by UDP (default: 127.0.0.1:9002)"},
+    [OPTION_CONNECT] = {"connect", "ADDRESS", "the autopilot: udpin:HOST:PORT, udpout:HOST:PORT or tcp:HOST:PORT"},
+    [OPTION_ANCHOR] = {"anchor", "PLACE",
+                       "where the route lies: `here`, or its origin as N,E,D in the autopilot's frame"},
+    [OPTION_DIRECTIONS] = {"directions", "D", "the autopilot's MOT_n_DIRECTION, as in 1,-1,1,1,-1,1 (default: all 1)"},
+    [OPTION_IDS] = {"ids", "V,G", "MAVLink system ids of the vehicle and its ground station (default: 1,255)"},
+    [OPTION_SHADOW] = {"shadow", "", "send nothing; only log the flight and what the controller would do"},
     [OPTION_THREADS] = {"threads", "N", "how many threads to use (default: one a core)"},
     [OPTION_OUT] = {"out", "DIR", "the folder for the run's files (default: a new one in runs/)"},
     [OPTION_JSON] = {"json", "", "print one JSON object in place of the table"},
@@ -58,6 +65,25 @@ bool cli_read_numbers(const char *text, int count, double *numbers) {
         text = end + 1;
     }
     return true;
+}
+
+halo_status cli_read_water(const cli_arguments *arguments, halo_replay_options *water, halo_message *message) {
+    const char *current = arguments->value[OPTION_CURRENT], *density = arguments->value[OPTION_DENSITY];
+    if (current && !cli_read_numbers(current, 3, water->current))
+        return cli_refuse(message, "--current is \"%s\"; give north, east and down in m/s, such as 0.3,0,0", current);
+    if (density && !(cli_read_numbers(density, 1, &water->water_density) && water->water_density > 0))
+        return cli_refuse(message, "--density is \"%s\"; give the water's density in kg/m^3, such as 1025", density);
+    return HALO_OK;
+}
+
+halo_status cli_read_directions(const cli_arguments *arguments, halo_motor_directions *directions,
+                                halo_message *message) {
+    const char *text = arguments->value[OPTION_DIRECTIONS];
+    for (directions->count = text ? 1 : 0; text && !cli_read_numbers(text, directions->count, directions->of);)
+        if (++directions->count > HALO_MAX_THRUSTERS)
+            return cli_refuse(message, "--directions is \"%s\"; give 1 or -1 for each motor, with commas between",
+                              text);
+    return HALO_OK;
 }
 
 static halo_status store(const cli_command *command, int option, const char *value, cli_arguments *arguments,

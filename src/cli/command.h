@@ -2,6 +2,7 @@
 #ifndef HALO_CLI_COMMAND_H
 #define HALO_CLI_COMMAND_H
 
+#include <halocline/ardusub.h>
 #include <halocline/halocline.h>
 #include <stdio.h>
 
@@ -20,6 +21,12 @@ typedef enum {
     OPTION_SET,
     OPTION_CURRENT,
     OPTION_DENSITY,
+    OPTION_LISTEN,
+    OPTION_CONNECT,
+    OPTION_ANCHOR,
+    OPTION_DIRECTIONS,
+    OPTION_IDS,
+    OPTION_SHADOW,
     OPTION_THREADS,
     OPTION_OUT,
     OPTION_JSON,
@@ -63,7 +70,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
-    cli_identify, cli_import, cli_bench;
+    cli_identify, cli_import, cli_sitl, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,
@@ -73,6 +80,10 @@ void cli_print_help(const cli_command *command);
 void cli_print_note(const char *text, void *unused);
 /* Reads exactly `count` finite numbers, separated by commas. */
 bool cli_read_numbers(const char *text, int count, double *numbers);
+/* --current and --density */
+halo_status cli_read_water(const cli_arguments *arguments, halo_replay_options *water, halo_message *message);
+halo_status cli_read_directions(const cli_arguments *arguments, halo_motor_directions *directions,
+                                halo_message *message);
 
 /* Fills the message, and has the value of `status`. */
 #define cli_error(status, message, ...) (snprintf((message)->text, sizeof(message)->text, __VA_ARGS__), status)

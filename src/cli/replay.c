@@ -3,14 +3,11 @@
 #include <stdlib.h>
 
 static halo_status replay(const cli_arguments *arguments, halo_message *message) {
-    const char *current = arguments->value[OPTION_CURRENT], *density = arguments->value[OPTION_DENSITY];
     halo_replay_options options = {0};
-    if (current && !cli_read_numbers(current, 3, options.current))
-        return cli_refuse(message, "--current is \"%s\"; give north, east and down in m/s, such as 0.3,0,0", current);
-    if (density && !(cli_read_numbers(density, 1, &options.water_density) && options.water_density > 0))
-        return cli_refuse(message, "--density is \"%s\"; give the water's density in kg/m^3, such as 1025", density);
     char *csv = NULL;
-    const halo_status status = halo_replay(arguments->operands[0], arguments->operands[1], &options, &csv, message);
+    halo_status status = cli_read_water(arguments, &options, message);
+    if (status == HALO_OK)
+        status = halo_replay(arguments->operands[0], arguments->operands[1], &options, &csv, message);
     if (status == HALO_OK)
         fputs(csv, stdout);
     free(csv);

@@ -1,5 +1,6 @@
 /* Open-loop flight through a command file, in float64. */
-#include "halocline/halocline.h"
+#include "io/replay.h"
+
 #include "io/command_file.h"
 #include "io/csv_write.h"
 #include "io/file_keys.h"
@@ -35,15 +36,20 @@ static halo_status start_glider(replay *r, const char *name, double density, hal
     return HALO_OK;
 }
 
-static halo_status start(replay *r, const char *vehicle, const halo_replay_options *options, halo_message *message) {
+halo_status halo_water_check(const halo_replay_options *water, halo_message *message) {
     const halo_key *density = halo_key_named(halo_vehicle_keys, "water_density");
-    if (options->water_density != 0 && !halo_key_allows(density, options->water_density))
-        return halo_refuse(message, "the water's density is %g kg/m^3; give a number %s", options->water_density,
+    const double speed = norm3(splat3(water->current));
+    if (water->water_density != 0 && !halo_key_allows(density, water->water_density))
+        return halo_refuse(message, "the water's density is %g kg/m^3; give a number %s", water->water_density,
                            halo_key_limits_of(density).text);
+    if (!(speed <= MAX_CURRENT))
+        return halo_refuse(message, "the current's speed is %g m/s; give at most %g", speed, MAX_CURRENT);
+    return HALO_OK;
+}
+
+static halo_status start(replay *r, const char *vehicle, const halo_replay_options *options, halo_message *message) {
+    HALO_TRY(halo_water_check(options, message));
     *r = (replay){.outside.current = splat3(options->current), .motion.attitude.w = 1};
-    if (!(norm3(r->outside.current) <= MAX_CURRENT))
-        return halo_refuse(message, "the current's speed is %g m/s; give at most %g", norm3(r->outside.current),
-                           MAX_CURRENT);
     if (halo_vehicle_is_glider(vehicle))
         return start_glider(r, vehicle, options->water_density, message);
     HALO_TRY(halo_vehicle_load(vehicle, &r->vehicle, message));
