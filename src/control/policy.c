@@ -1,6 +1,7 @@
 #include "control/policy.h"
 
 #include "control/detour.h"
+#include "layers/matrix.h"
 
 #include <string.h>
 
@@ -71,8 +72,10 @@ double halo_policy_observe(const halo_policy *policy, const halo_measurement *me
 
 void halo_policy_base(const halo_policy *policy, int count, const float *rows, float *commands, float *scratch) {
     const int thrusters = policy->observer.thrusters;
-    halo_mlp_forward(&policy->base, policy->base_parameters, count, rows + thrusters, halo_observation_width(thrusters),
-                     commands, thrusters, scratch);
+    halo_mlp_forward(&policy->base, policy->base_parameters, count, rows + halo_policy_base_column(policy),
+                     halo_observation_width(thrusters), commands, thrusters, scratch);
+    if (policy->base_is_actor)
+        halo_tanh(commands, count * thrusters);
 }
 
 size_t halo_policy_scratch_floats(const halo_policy *policy, int rows) {

@@ -11,7 +11,8 @@ typedef struct {
     double detour_clearance; /* m that guidance leaves beside an obstacle; 0 if it ignores them */
     halo_mlp base;
     float *base_parameters;
-    bool has_residual; /* false after Stage I */
+    bool base_is_actor; /* as SAC leaves it: the base reads the whole row, and its commands pass through tanh */
+    bool has_residual;  /* false after Stage I */
     halo_darrl residual;
     float *residual_parameters, *prepared;
     float residual_scale[HALO_MAX_THRUSTERS];
@@ -33,6 +34,11 @@ static inline bool halo_policy_detours(const halo_policy *policy, const halo_mea
  * guidance shows, m. */
 double halo_policy_observe(const halo_policy *policy, const halo_measurement *measurement, const double *last_command,
                            float *row);
+
+/* The column of a row at which the base policy's inputs start. */
+static inline int halo_policy_base_column(const halo_policy *policy) {
+    return policy->base_is_actor ? 0 : policy->observer.thrusters;
+}
 
 /* The base policy's commands[count][thrusters] for rows of observations. */
 void halo_policy_base(const halo_policy *policy, int count, const float *rows, float *commands, float *scratch);

@@ -106,6 +106,8 @@ struct halo_scenario {
     halo_score_settings score;
     halo_reward_settings reward;
     halo_train_settings train;
+    halo_a2c_settings a2c;
+    halo_vnrs_settings vnrs;
     halo_adjoint_settings adjoint;
     halo_tune_settings tune;
     halo_supervisor_settings supervisor;

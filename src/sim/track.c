@@ -1,10 +1,8 @@
 #include "sim/track.h"
 
 #include "base/status.h"
-#include "control/cursor.h"
-#include "sim/batch.h"
+#include "sim/belief.h"
 #include "sim/flight.h"
-#include "sim/sensors.h"
 
 #include <string.h>
 
@@ -43,13 +41,6 @@ static const halo_metric metrics[HALO_TRACK_METRICS] = {
 
 static const char *const columns[] = {"route_north", "route_east", "route_down", "route_heading"};
 
-/* What imperfect sensors make of an episode. */
-typedef struct {
-    halo_sensors sensors;
-    halo_cursor cursor; /* at the point nearest to the measured position */
-    int steps;          /* when it was last moved */
-} belief;
-
 typedef struct {
     halo_route routes[HALO_MAX_BATCH];
     halo_episode episodes[HALO_MAX_BATCH];
@@ -57,7 +48,7 @@ typedef struct {
     double travelled[HALO_MAX_BATCH];
     int decisions[HALO_MAX_BATCH];
     bool detected[HALO_MAX_BATCH];
-    belief *beliefs; /* NULL if the sensors are exact */
+    halo_belief *beliefs; /* NULL if the sensors are exact */
     halo_batch *batch;
 } tracks;
 
@@ -65,16 +56,6 @@ static int episodes(const halo_scenario *s) {
     const bool random = (s->route.point_count == 0 && (s->route.turn_deg > 0 || s->route.climb_deg > 0)) ||
                         (s->obstacles.at_count > 0 && s->obstacles.jitter > 0);
     return random || halo_conditions_are_random(s) ? HALO_RANDOM_EPISODES : halo_conditions_episodes(s);
-}
-
-static void begin_belief(const halo_flight *flight, int i) {
-    const halo_scenario *scenario = flight->scenario;
-    const tracks *own = flight->own;
-    belief *b = &own->beliefs[i];
-    halo_sensors_begin(&b->sensors, &scenario->sensors, scenario->step, scenario->vehicle.locked,
-                       halo_random_fork(flight->randoms[i], HALO_DRAW_SENSORS), &own->readouts[i].state);
-    b->cursor.last = own->episodes[i].route->goal + HALO_ROUTE_TAIL / 4;
-    cursor_load(&b->cursor, own->episodes[i].route->samples);
 }
 
 static halo_status begin(halo_flight *flight, halo_message *message) {
@@ -92,35 +73,24 @@ static halo_status begin(halo_flight *flight, halo_message *message) {
     }
     own->batch = halo_batch_create(scenario, flight->count, own->routes, route_count, &flight->memory);
     if (!halo_sensors_are_exact(&scenario->sensors))
-        own->beliefs = HALO_TAKE(&flight->memory, belief, flight->count);
+        own->beliefs = HALO_TAKE(&flight->memory, halo_belief, flight->count);
     if (!own->batch || flight->memory.failed)
         return halo_out_of_memory(message);
     for (int i = 0; i < flight->count; i++)
         halo_batch_start(own->batch, i, &own->episodes[i]);
     halo_batch_read(own->batch, 0, flight->count, own->readouts);
     for (int i = 0; own->beliefs && i < flight->count; i++)
-        begin_belief(flight, i);
+        halo_belief_begin(&own->beliefs[i], scenario, &own->episodes[i],
+                          halo_random_fork(flight->randoms[i], HALO_DRAW_SENSORS), &own->readouts[i].state);
     flight->step_limit = own->episodes[0].step_limit;
     return HALO_OK;
-}
-
-/* Returns the offset from the measured position to the route. */
-static vec3 believe(const halo_flight *flight, belief *b, halo_measurement *measurement) {
-    const halo_route *route = measurement->route;
-    halo_sensors_read(&b->sensors, measurement);
-    vec3 position = sub3(sub3(splat3(measurement->position), splat3(route->origin)), cursor_anchor(&b->cursor));
-    cursor_follow(&b->cursor, route->samples, (flight->steps - b->steps) * flight->scenario->step / route->period,
-                  &position);
-    b->steps = flight->steps;
-    measurement->route_time = route->period * (b->cursor.index + b->cursor.share);
-    return cursor_offset(&b->cursor, position);
 }
 
 static void measure(halo_flight *flight, int i, halo_measurement *measurement) {
     tracks *own = flight->own;
     const halo_readout *now = &own->readouts[i];
     halo_measure(flight->scenario, &own->episodes[i], now, measurement->time, measurement);
-    const vec3 offset = own->beliefs ? believe(flight, &own->beliefs[i], measurement) : splat3(now->offset);
+    const vec3 offset = own->beliefs ? halo_belief_read(&own->beliefs[i], measurement) : splat3(now->offset);
     flight->scores[i][HALO_METRIC_BELIEVED_ERROR] += norm3(offset);
     own->decisions[i]++;
     own->detected[i] =
@@ -193,9 +163,7 @@ static void step(halo_flight *flight) {
         score_step(flight->scores[i], &own->readouts[i], flight->scenario->step, &own->travelled[i]);
         flight->scores[i][HALO_METRIC_SATURATED] += is_saturated(flight->scenario, flight->commands[i]);
         if (own->beliefs)
-            halo_sensors_sample(&own->beliefs[i].sensors, flight->steps, &own->readouts[i].state);
-        if (own->beliefs && flight->scenario->sensors.dead_reckoning)
-            halo_batch_drift(own->batch, i, own->beliefs[i].sensors.reckoned.drift);
+            halo_belief_sample(&own->beliefs[i], own->batch, i, &own->readouts[i].state);
         flight->endings[i] = outcomes[i].ending;
         if (outcomes[i].ending != HALO_RUNNING)
             finish_score(flight, i);

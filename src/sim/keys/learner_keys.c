@@ -3,10 +3,13 @@
 #define LEARNER(member) HALO_KEY(halo_learner_settings, member)
 
 // clang-format off
-#define SHARED_KEYS \
+#define BUDGET_KEYS \
     {LEARNER(frames), HALO_WITHIN(1, 2e9), .fallback = "100000", .help = "Decisions to train on, summed over environments"}, \
     {LEARNER(environments), HALO_WITHIN(1, 1024), .fallback = "1", .help = "Episodes flown at once"}, \
-    {LEARNER(warm_up), HALO_WITHIN(0, 2e9), .fallback = "1000", .help = "Frames of uniformly random actions before the first update"}, \
+    {LEARNER(gamma), HALO_WITHIN(0, 0.9999), .fallback = "0.99", .help = "Discount for each decision"}
+
+#define SHARED_KEYS \
+    {LEARNER(warm_up), HALO_WITHIN(0, 2e9), .fallback = "1000", .help = "Frames before the first update; an untrained actor's are uniformly random"}, \
     {LEARNER(updates_per_frame), HALO_ABOVE(0, 100), .fallback = "1", .help = "Gradient steps for each frame after those"}, \
     {LEARNER(replay), HALO_WITHIN(1024, 1e7), .fallback = "1000000", .help = "Frames that the replay buffer holds"}, \
     {LEARNER(minibatch), HALO_WITHIN(1, 4096), .fallback = "256", .help = "Frames in one gradient step"}, \
@@ -15,19 +18,19 @@
     {LEARNER(actor_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4", .help = "Adam's learning rate for the actor"}, \
     {LEARNER(critic_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4", .help = "The same, for the critics"}, \
     {LEARNER(final_rate_share), HALO_WITHIN(0, 1), .fallback = "1", .help = "Both rates fall linearly to this share by the last frame"}, \
-    {LEARNER(gamma), HALO_WITHIN(0, 0.9999), .fallback = "0.99", .help = "Discount for each decision"}, \
     {LEARNER(target_rate), HALO_ABOVE(0, 1), .fallback = "0.005", .help = "Share of the way that the target networks move at each update"}
 
-const halo_key halo_sac_keys[] = {
-    SHARED_KEYS,
-    {LEARNER(initial_temperature), HALO_ABOVE(0, 1e6), .fallback = "1",
-     .help = "Weight of the policy's entropy at the start; it is then learned, at the actor's rate"},
-    {LEARNER(target_entropy), .unit = "nat", HALO_WITHIN(-20, 0.69), .fallback = "-1",
-     .help = "The entropy that the temperature aims for, for each action"},
-    {0},
-};
+#define ENTROPY_KEYS \
+    {LEARNER(initial_temperature), HALO_ABOVE(0, 1e6), .fallback = "1", \
+     .help = "Weight of the policy's entropy at the start; it is then learned, at the actor's rate"}, \
+    {LEARNER(target_entropy), .unit = "nat", HALO_WITHIN(-20, 0.69), .fallback = "-1", \
+     .help = "The entropy that the temperature aims for, for each action"}
+
+const halo_key halo_sac_keys[] = {BUDGET_KEYS, SHARED_KEYS, ENTROPY_KEYS, {0}};
+const halo_key halo_track_sac_keys[] = {SHARED_KEYS, ENTROPY_KEYS, {0}};
 
 const halo_key halo_ddpg_keys[] = {
+    BUDGET_KEYS,
     SHARED_KEYS,
     {LEARNER(noise_variance), HALO_WITHIN(0, 4), .fallback = "0.2",
      .help = "Of the Gaussian exploration noise at the start; actions span -1 to 1"},
@@ -35,6 +38,10 @@ const halo_key halo_ddpg_keys[] = {
     {0},
 };
 // clang-format on
+
+const char halo_track_sac_defaults[] =
+    "{warm_up: 10000, updates_per_frame: 0.015625, replay: 100000, actor_rate: 3e-4, critic_rate: 1e-3, "
+    "final_rate_share: 0.04, target_rate: 0.05, initial_temperature: 0.005}";
 
 const char halo_ddpg_defaults[] =
     "{frames: 20000, environments: 4, "

@@ -17,5 +17,8 @@ typedef struct {
  * `ddpg` group halo_ddpg_defaults as its fallback. */
 extern const halo_key halo_sac_keys[], halo_ddpg_keys[];
 extern const char halo_ddpg_defaults[];
+/* The `sac` group of the task track, whose frames, environments and discount are those of `train`. */
+extern const halo_key halo_track_sac_keys[];
+extern const char halo_track_sac_defaults[];
 
 #endif

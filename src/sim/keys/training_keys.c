@@ -14,6 +14,8 @@ static const char *const recipes[] = {"quick", "paper", NULL};
 const halo_key halo_train_keys[] = {
     {HALO_KEY_AS(CHOICE, halo_train_settings, recipe), .choices = recipes, .fallback = "quick",
      .help = "Sets the other train and reward keys: quick takes minutes, paper is Tables 1 to 3 as printed"},
+    {TRAIN(from), .fallback = "''",
+     .help = "A controller file of clone or odarrl to start from, in place of Stage I; the path starts where you run it"},
     {TRAIN(steps_per_decision), HALO_WITHIN(1, 100), .fallback = "4",
      .help = "Physics steps for which the policy's command is held"},
     {TRAIN(survey_share), HALO_WITHIN(0, 1), .fallback = "0.25",
@@ -22,8 +24,8 @@ const halo_key halo_train_keys[] = {
      .help = "Gap that guidance leaves as it bends the route round an obstacle; at 0 the policy must find its own way"},
     {TRAIN(clone_samples), HALO_WITHIN(1000, 5e6), .fallback = "60000",
      .help = "Stage I: decisions of the expert to learn from; a fifth are kept for validation"},
-    {TRAIN(clone_rounds), HALO_WITHIN(1, 20), .fallback = "4",
-     .help = "Stage I: rounds of gathering and fitting. After the first, the clone flies and the expert corrects it"},
+    {TRAIN(clone_rounds), HALO_WITHIN(0, 20), .fallback = "4",
+     .help = "Stage I: rounds of gathering and fitting; after the first, the clone flies and the expert corrects it. 0 is no clone"},
     {TRAIN(clone_epochs), HALO_WITHIN(1, 1000), .fallback = "10", .help = "Stage I: passes over the samples in each round"},
     {TRAIN(clone_noise), HALO_WITHIN(0, 10), .fallback = "1",
      .help = "Stage I: slow noise on the commands, in units of the residual's scale, to show how to recover"},
@@ -31,6 +33,8 @@ const halo_key halo_train_keys[] = {
      .help = "Stage II: decisions to train on in currents, summed over environments"},
     {TRAIN(obstacle_frames), .inert = halo_needs_obstacles, HALO_WITHIN(0, 2e9), .fallback = "400000",
      .help = "Stage III: decisions to train on among obstacles, if the scenario has any"},
+    {TRAIN(keep_every), HALO_WITHIN(0, 2e9), .fallback = "0",
+     .help = "Frames of the last stage between copies of the controller, named frames-N.safetensors; 0 keeps none"},
     {TRAIN(environments), HALO_WITHIN(1, 65536), .fallback = "64", .help = "Episodes flown at once"},
     {TRAIN(rollout), HALO_WITHIN(2, 65536), .fallback = "32", .help = "Decisions in each environment between updates"},
     {TRAIN(epochs), HALO_WITHIN(1, 100), .fallback = "4", .help = "PPO's passes over a rollout"},
@@ -84,6 +88,22 @@ const halo_key halo_reward_keys[] = {
     {AVOIDING(entry), WEIGHT, .fallback = "1", .help = "Against first coming within the safe clearance"},
     {AVOIDING(collision), WEIGHT, .fallback = "20", .help = "Against a collision, on top of failure"},
     {AVOIDING(off_detour), .unit = "1/m", WEIGHT, .fallback = "2", .help = "Against the distance from guidance's detour"},
+    {0},
+};
+
+const halo_key halo_a2c_keys[] = {
+    {HALO_KEY(halo_a2c_settings, rollout), HALO_WITHIN(2, 64), .fallback = "5",
+     .help = "Decisions in each environment between updates, each of which is one step on them all"},
+    {HALO_KEY(halo_a2c_settings, learning_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4",
+     .help = "RMSprop's, at the start of a stage; it falls by the same share as train.learning_rate"},
+    {0},
+};
+
+const halo_key halo_vnrs_keys[] = {
+    {HALO_KEY(halo_vnrs_settings, demonstrations), HALO_WITHIN(128, 1e6), .fallback = "20000",
+     .help = "Decisions of mpc-nominal, to which the value network is fitted and on which SAC first trains"},
+    {HALO_KEY(halo_vnrs_settings, shaping), HALO_WITHIN(0, 100), .fallback = "1",
+     .help = "Weight of that network as a potential in the reward"},
     {0},
 };
 // clang-format on
