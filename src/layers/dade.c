@@ -99,8 +99,7 @@ static void fold_branch(const float *parameters, const halo_branch_layout *at, i
         for (int j = 0; j < WIDTH; j++)
             weights->table[token_width + i][j] = places[i * WIDTH + j] + embed_bias[j];
     halo_multiply(&(halo_product){token_width + length, ENCODER_QKV, WIDTH, halo_rows(weights->table[0], STRIDE),
-                                  halo_rows(qkv, ENCODER_QKV), .c = weights->table[0] + ENCODER_QUERY,
-                                  .stride = STRIDE});
+                                  halo_rows(qkv, ENCODER_QKV), .c = weights->table[0] + WIDTH, .stride = STRIDE});
     memcpy(weights->out, parameters + at->out, sizeof weights->out);
     memcpy(weights->out_bias, parameters + at->out_bias, sizeof weights->out_bias);
     memcpy(weights->down, parameters + at->down, sizeof weights->down);
@@ -132,16 +131,60 @@ halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_histo
     return window;
 }
 
+/* Takes in a window that starts among the run's tokens, if there is room. */
+static bool extend_run(halo_token_run *run, halo_window window) {
+    const uintptr_t size = (uintptr_t)window.token_width * sizeof(float);
+    const uintptr_t offset = (uintptr_t)window.oldest_known - (uintptr_t)run->oldest, start = offset / size;
+    if (window.known == 0 || offset % size != 0 || start >= (uintptr_t)run->tokens)
+        return false;
+    const int end = (int)start + window.known;
+    if (end > HALO_DADE_MAX_RUN)
+        return false;
+    run->tokens = end > run->tokens ? end : run->tokens;
+    return true;
+}
+
+bool halo_dade_next_run(const halo_dade *dade, int branch, int rows, const halo_history *histories,
+                        const halo_dade_tape *tape, halo_token_run *run) {
+    const int first = run->end;
+    if (first == rows)
+        return false;
+    float *projected =
+        first > 0 && tape->keep_all ? run->projected + (ptrdiff_t)run->tokens * STRIDE : tape->tokens[branch];
+    const halo_window window = halo_dade_window(dade, branch, histories, NULL, first);
+    *run = (halo_token_run){first, first + 1, window.oldest_known, window.known, projected};
+    while (run->end < rows && extend_run(run, halo_dade_window(dade, branch, histories, NULL, run->end)))
+        run->end++;
+    return true;
+}
+
+halo_encoder_tape halo_dade_place_window(const halo_dade_tape *tape, int branch, const halo_token_run *run, int row,
+                                         halo_window *window) {
+    const ptrdiff_t start = window->known > 0 ? (window->oldest_known - run->oldest) / window->token_width : 0;
+    window->projected = run->projected + start * STRIDE;
+    const size_t step = tape->keep_all ? halo_encoder_tape_in(window->length, window->heads, NULL).floats : 0;
+    return halo_encoder_tape_in(window->length, window->heads, tape->windows[branch] + (size_t)row * step);
+}
+
 halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all, float *memory) {
-    halo_dade_tape tape = {0};
+    halo_dade_tape tape = {.keep_all = keep_all};
     if (!halo_dade_present(dade))
         return tape;
+    const int longest = dade->windows[dade->windows[1] > dade->windows[0]];
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {
-        const size_t window = halo_encoder_tape_in(dade->windows[branch], dade->heads, NULL).floats;
         tape.pooled[branch] = halo_carve(memory, &tape.floats, (size_t)rows * ENCODER_POOLED);
+        if (branch > 0 && !keep_all) {
+            tape.tokens[branch] = tape.tokens[0];
+            tape.windows[branch] = tape.windows[0];
+            continue;
+        }
+        const int length = keep_all ? dade->windows[branch] : longest;
+        const int tokens = keep_all || rows * length < HALO_DADE_MAX_RUN ? rows * length : HALO_DADE_MAX_RUN;
+        const size_t window = halo_encoder_tape_in(length, dade->heads, NULL).floats;
+        tape.tokens[branch] = halo_carve(memory, &tape.floats, (size_t)tokens * STRIDE);
         tape.windows[branch] = halo_carve(memory, &tape.floats, keep_all ? (size_t)rows * window : window);
-        tape.steps[branch] = keep_all ? window : 0;
     }
+    tape.scratch = halo_carve(memory, &tape.floats, halo_encoder_scratch_floats(longest));
     const halo_mlp fusion = halo_dade_layout_of(dade).fusion;
     tape.summary = halo_carve(memory, &tape.floats, (size_t)rows * (size_t)fusion.widths[0]);
     tape.fusion = halo_carve(memory, &tape.floats, halo_mlp_scratch_floats(&fusion, rows));
@@ -167,15 +210,19 @@ void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, c
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {
         if (dade->windows[branch] == 0)
             continue;
-        for (int row = 0; row < rows; row++) {
-            const halo_window window = halo_dade_window(dade, branch, histories, dropout, row);
-            const halo_encoder_tape activations = halo_encoder_tape_in(
-                window.length, window.heads, tape->windows[branch] + (size_t)row * tape->steps[branch]);
-            kernels->forward(&weights->branches[branch], &window, &activations,
-                             tape->pooled[branch] + (ptrdiff_t)row * ENCODER_POOLED);
+        const halo_encoder_weights *encoder = &weights->branches[branch];
+        for (halo_token_run run = {0}; halo_dade_next_run(dade, branch, rows, histories, tape, &run);) {
+            halo_multiply(&(halo_product){run.tokens, ENCODER_PROJECTED, dade->token_width,
+                                          halo_rows(run.oldest, dade->token_width),
+                                          halo_rows(encoder->table[0], STRIDE), .c = run.projected, .stride = STRIDE});
+            for (int row = run.first; row < run.end; row++) {
+                halo_window window = halo_dade_window(dade, branch, histories, dropout, row);
+                const halo_encoder_tape activations = halo_dade_place_window(tape, branch, &run, row, &window);
+                kernels->forward(encoder, &window, &activations, tape->scratch,
+                                 tape->pooled[branch] + (ptrdiff_t)row * ENCODER_POOLED);
+            }
         }
-        summarise(&weights->branches[branch], rows, tape->pooled[branch], tape->summary + layout.columns[branch],
-                  summary_width);
+        summarise(encoder, rows, tape->pooled[branch], tape->summary + layout.columns[branch], summary_width);
     }
     halo_mlp_forward(&layout.fusion, weights->fusion, rows, tape->summary, summary_width, features, feature_stride,
                      tape->fusion);

@@ -36,8 +36,10 @@ void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *pr
 /* Where the forward pass leaves its activations. */
 typedef struct {
     float *pooled[HALO_DADE_BRANCHES];  /* [rows][ENCODER_POOLED] */
+    float *tokens[HALO_DADE_BRANCHES];  /* the projected tokens of each run of windows */
     float *windows[HALO_DADE_BRANCHES]; /* the encoders' tapes */
-    size_t steps[HALO_DADE_BRANCHES];   /* from one row's to the next's; 0 if only the last is kept */
+    bool keep_all;                      /* else only the last run and the last window are there */
+    float *scratch;                     /* the encoders' */
     float *summary, *fusion;            /* the fusion MLP's input and scratch */
     size_t floats;
 } halo_dade_tape;
@@ -45,7 +47,7 @@ typedef struct {
 /* Lays a tape out in `memory`, which may be NULL to learn its size. A backward pass needs `keep_all`. */
 halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all, float *memory);
 /* One thread. `dropout` holds a stream for each row, or is NULL for none. A row's feature is bit-identical whatever
- * other rows share the call. */
+ * other rows share the call. It is faster if rows whose tokens overlap in memory come together, oldest first. */
 void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, const halo_history *histories,
                        const halo_random *dropout, float *features, int feature_stride, const halo_dade_tape *tape);
 

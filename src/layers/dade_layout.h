@@ -44,4 +44,21 @@ typedef struct {
 halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_history *histories,
                              const halo_random *dropout, int row);
 
+enum { HALO_DADE_MAX_RUN = 2 * HALO_DADE_MAX_WINDOW }; /* tokens */
+
+/* Rows [first, end), whose windows overlap in memory and so share their tokens' projections. */
+typedef struct {
+    int first, end;
+    const float *oldest;
+    int tokens;
+    float *projected; /* on the tape, in rows of ENCODER_PROJECTED_STRIDE */
+} halo_token_run;
+
+/* Moves on to a branch's next run, from one of zeros to its first. False after the last. */
+bool halo_dade_next_run(const halo_dade *dade, int branch, int rows, const halo_history *histories,
+                        const halo_dade_tape *tape, halo_token_run *run);
+/* Points the window of one of a run's rows to its projected tokens, and returns its part of the tape. */
+halo_encoder_tape halo_dade_place_window(const halo_dade_tape *tape, int branch, const halo_token_run *run, int row,
+                                         halo_window *window);
+
 #endif

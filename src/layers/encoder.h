@@ -3,8 +3,9 @@
  *     x = token E + place           y = x + attention(normalise(x))           mean(y + feed_forward(normalise(y)))
  *
  * It is computed in a folded form. A normalisation's centring, gain and shift move into the weights that follow it,
- * which leaves one scale for each token. Queries, keys and values then come straight from the narrow token. The
- * feed-forward's second layer is linear, so the caller applies it after the mean. */
+ * which leaves one scale for each token. Queries, keys and values then come straight from the narrow token, which the
+ * caller projects once for all the windows that hold it. The feed-forward's second layer is linear, so the caller
+ * applies it after the mean. */
 #ifndef HALO_LAYERS_ENCODER_H
 #define HALO_LAYERS_ENCODER_H
 
@@ -16,13 +17,13 @@ enum {
     ENCODER_HIDDEN = 128,
     ENCODER_QKV = 3 * ENCODER_WIDTH,
     ENCODER_POOLED = ENCODER_WIDTH + ENCODER_HIDDEN, /* the means of y and of the hidden units */
-    /* A projected token is [x | query | key | value]. */
-    ENCODER_QUERY = ENCODER_WIDTH,
-    ENCODER_KEY = 2 * ENCODER_WIDTH,
-    ENCODER_VALUE = 3 * ENCODER_WIDTH,
-    ENCODER_PROJECTED = 4 * ENCODER_WIDTH,
+    ENCODER_PROJECTED = ENCODER_WIDTH + ENCODER_QKV, /* a projected token is [x | query | key | value] */
+    ENCODER_KEY = ENCODER_WIDTH,                     /* in [query | key | value] */
+    ENCODER_VALUE = 2 * ENCODER_WIDTH,
+    ENCODER_ACTIVE_WORDS = ENCODER_HIDDEN / 64,
     /* Strides, as halo_row_stride would give. */
     ENCODER_PROJECTED_STRIDE = ENCODER_PROJECTED + 16,
+    ENCODER_QKV_STRIDE = ENCODER_QKV + 16,
     ENCODER_HIDDEN_STRIDE = ENCODER_HIDDEN + 16,
 };
 
@@ -40,34 +41,45 @@ typedef struct {
     int length, token_width, heads;
     int known; /* at most `length` */
     const float *oldest_known;
+    const float *projected; /* the known tokens times the table, in rows of ENCODER_PROJECTED_STRIDE */
     float dropout;
     uint32_t dropout_key;
 } halo_window;
 
-/* A window's activations. Arrays have a row for each token. */
+/* What the token at a place in the window adds to the projection of that place. */
+static inline const float *halo_projected_token(const halo_window *window, ptrdiff_t place) {
+    static const float zeros[ENCODER_PROJECTED] = {0};
+    const ptrdiff_t index = place - (window->length - window->known);
+    return index < 0 ? zeros : window->projected + index * ENCODER_PROJECTED_STRIDE;
+}
+
+/* The activations of a window that the backward pass cannot cheaply find again. Arrays have a row for each token. */
 typedef struct {
-    float *projected;                   /* with room for rows of padding */
     float *mean, *scale, *second_scale; /* x's mean, and the inverse deviations of x and y */
     float *attention;                   /* [head][key][query]; queries are padded to whole vectors */
     float *mixed;                       /* the heads' outputs */
     float *normalised;                  /* y, normalised */
-    float *hidden;
+    float *active;                      /* ENCODER_ACTIVE_WORDS of 64 bits: which hidden units are above zero */
     size_t floats;
 } halo_encoder_tape;
 
 /* `memory` may be NULL to learn the size. */
 static inline halo_encoder_tape halo_encoder_tape_in(int length, int heads, float *memory) {
-    const size_t rows = (size_t)length, padded = halo_whole_lines(rows);
+    const size_t rows = (size_t)length;
     halo_encoder_tape tape = {0};
-    tape.projected = halo_carve(memory, &tape.floats, padded * ENCODER_PROJECTED_STRIDE);
     tape.mean = halo_carve(memory, &tape.floats, rows);
     tape.scale = halo_carve(memory, &tape.floats, rows);
     tape.second_scale = halo_carve(memory, &tape.floats, rows);
-    tape.attention = halo_carve(memory, &tape.floats, (size_t)heads * rows * padded);
+    tape.attention = halo_carve(memory, &tape.floats, (size_t)heads * rows * halo_whole_lines(rows));
     tape.mixed = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
     tape.normalised = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
-    tape.hidden = halo_carve(memory, &tape.floats, rows * ENCODER_HIDDEN);
+    tape.active = halo_carve(memory, &tape.floats, rows * ENCODER_HIDDEN / 32);
     return tape;
+}
+
+/* Room for a window's queries, keys and values, with rows of padding. */
+static inline size_t halo_encoder_scratch_floats(int length) {
+    return halo_whole_lines((size_t)length) * ENCODER_QKV_STRIDE;
 }
 
 /* 0 for a dropped unit, else 1 / (1 - dropout). A token's units are attention's outputs, then the hidden units. The
@@ -88,7 +100,10 @@ static inline void halo_drop(halo_window window, int first_unit, int units, floa
 
 typedef struct {
     void (*forward)(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
-                    float pooled[ENCODER_POOLED]);
+                    float *scratch, float pooled[ENCODER_POOLED]);
+    /* A step of that pass: fills `qkv` from the tape's scales, in rows of ENCODER_QKV_STRIDE. */
+    void (*find_qkv)(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
+                     float *qkv);
 } halo_encoder_kernels;
 HALO_ISA_DECLARE(halo_encoder_kernels, halo_encoder_kernels);
 

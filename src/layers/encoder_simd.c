@@ -2,41 +2,43 @@
 
 #include "layers/lanes.h"
 
-enum { WIDTH = ENCODER_WIDTH, STRIDE = ENCODER_PROJECTED_STRIDE };
+enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_QKV_STRIDE };
 
-typedef struct {
-    float mean, scale;
-} moments;
-
-HALO_INLINE moments moments_of(const float *row) {
-    real sum = load(row), squares = splat(0);
-    UNROLLED for (int j = LANES; j < WIDTH; j += LANES) sum += load(row + j);
-    const float mean = total(sum) / WIDTH;
-    UNROLLED for (int j = 0; j < WIDTH; j += LANES) squares += square(load(row + j) - mean);
-    return (moments){mean, 1 / sqrtf(total(squares) / WIDTH + 1e-5F)};
+/* The mean and the inverse deviation of each row. Passes are kept short, so that the processor overlaps many rows. */
+static void find_moments(int length, const float *rows, float *means, float *scales) {
+    for (ptrdiff_t i = 0; i < length; i++) {
+        real sum = load(rows + i * WIDTH);
+        UNROLLED for (int j = LANES; j < WIDTH; j += LANES) sum += load(rows + i * WIDTH + j);
+        means[i] = total(sum) / WIDTH;
+    }
+    for (ptrdiff_t i = 0; i < length; i++) {
+        real squares = splat(0);
+        UNROLLED for (int j = 0; j < WIDTH; j += LANES) squares += square(load(rows + i * WIDTH + j) - means[i]);
+        scales[i] = total(squares);
+    }
+    for (int i = 0; i < length; i += LANES)
+        store_some(scales + i, 1 / root(load_some(scales + i, length - i) * (1.F / WIDTH) + 1e-5F), length - i);
 }
 
-static void project(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape) {
-    const int length = window->length, unknown = length - window->known;
-    const float *places = weights->table[window->token_width];
-    halo_copy_rows(unknown, ENCODER_PROJECTED, places, STRIDE, tape->projected, STRIDE);
-    halo_multiply(&(halo_product){
-        window->known, ENCODER_PROJECTED, window->token_width, halo_rows(window->oldest_known, window->token_width),
-        halo_rows(weights->table[0], STRIDE), .start = halo_rows(places + (ptrdiff_t)unknown * STRIDE, STRIDE),
-        .c = tape->projected + (ptrdiff_t)unknown * STRIDE, .stride = STRIDE});
-    for (ptrdiff_t i = 0; i < length; i++) {
-        const moments x = moments_of(tape->projected + i * STRIDE);
-        tape->mean[i] = x.mean;
-        tape->scale[i] = x.scale;
+static void embed(const halo_encoder_weights *weights, const halo_window *window, float *x) {
+    for (ptrdiff_t i = 0; i < window->length; i++) {
+        const float *token = halo_projected_token(window, i), *place = weights->table[window->token_width + i];
+        UNROLLED for (int j = 0; j < WIDTH; j += LANES) store(x + i * WIDTH + j, load(token + j) + load(place + j));
     }
+}
+
+static void find_qkv(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
+                     float *qkv) {
+    const int length = window->length;
     for (ptrdiff_t i = 0; i < length; i++) {
-        float *qkv = tape->projected + i * STRIDE + ENCODER_QUERY;
+        const float *token = halo_projected_token(window, i) + WIDTH;
+        const float *place = weights->table[window->token_width + i] + WIDTH;
         const real scale = spread(tape->scale[i]);
         UNROLLED for (int j = 0; j < ENCODER_QKV; j += LANES)
-            store(qkv + j, scale * load(qkv + j) + load(weights->qkv_bias + j));
+            store(qkv + i * STRIDE + j, scale * (load(token + j) + load(place + j)) + load(weights->qkv_bias + j));
     }
     for (ptrdiff_t i = length; i < whole_vectors(length); i++)
-        memset(tape->projected + i * STRIDE + ENCODER_QUERY, 0, WIDTH * sizeof(float));
+        memset(qkv + i * STRIDE, 0, WIDTH * sizeof(float));
 }
 
 /* Turns `count` scores of a column into unscaled weights, and returns their sum. Weights stop at 2^-40 of the largest,
@@ -72,38 +74,33 @@ static void softmax(int keys, int queries, float sharpness, float *scores) {
     }
 }
 
-static void attend(const halo_window *window, const halo_encoder_tape *tape) {
+static void attend(const halo_window *window, const halo_encoder_tape *tape, const float *qkv) {
     const int length = window->length, padded = whole_vectors(length), size = WIDTH / window->heads;
     for (ptrdiff_t head = 0; head < window->heads; head++) {
-        const float *projected = tape->projected + head * size;
+        const float *queries = qkv + head * size;
         float *attention = tape->attention + head * length * padded;
-        halo_multiply(&(halo_product){length, padded, size, halo_rows(projected + ENCODER_KEY, STRIDE),
-                                      halo_transposed(projected + ENCODER_QUERY, STRIDE), .c = attention,
-                                      .stride = padded});
+        halo_multiply(&(halo_product){length, padded, size, halo_rows(queries + ENCODER_KEY, STRIDE),
+                                      halo_transposed(queries, STRIDE), .c = attention, .stride = padded});
         softmax(length, padded, 1 / sqrtf((float)size), attention);
         halo_multiply(&(halo_product){length, size, length, halo_transposed(attention, padded),
-                                      halo_rows(projected + ENCODER_VALUE, STRIDE), .c = tape->mixed + head * size,
+                                      halo_rows(queries + ENCODER_VALUE, STRIDE), .c = tape->mixed + head * size,
                                       .stride = WIDTH});
     }
 }
 
-/* Forms y, writes its mean over the tokens, and leaves it normalised. */
+/* Turns x into y, writes its mean over the tokens, and leaves it normalised. */
 static void add_attention(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
-                          float *pooled) {
+                          float *change, float *pooled) {
     const int length = window->length;
     float *y = tape->normalised, means[HALO_DADE_MAX_WINDOW];
     halo_multiply(&(halo_product){length, WIDTH, WIDTH, halo_rows(tape->mixed, WIDTH),
-                                  halo_rows(weights->out[0], WIDTH), .start = halo_repeated(weights->out_bias), .c = y,
-                                  .stride = WIDTH});
+                                  halo_rows(weights->out[0], WIDTH), .start = halo_repeated(weights->out_bias),
+                                  .c = change, .stride = WIDTH});
     if (window->dropout > 0)
-        halo_drop(*window, 0, WIDTH, y);
-    for (ptrdiff_t i = 0; i < length; i++) {
-        const float *x = tape->projected + i * STRIDE;
-        UNROLLED for (int j = 0; j < WIDTH; j += LANES) store(y + i * WIDTH + j, load(y + i * WIDTH + j) + load(x + j));
-        const moments row = moments_of(y + i * WIDTH);
-        means[i] = row.mean;
-        tape->second_scale[i] = row.scale;
-    }
+        halo_drop(*window, 0, WIDTH, change);
+    for (int i = 0; i < length * WIDTH; i += LANES)
+        store(y + i, load(y + i) + load(change + i));
+    find_moments(length, y, means, tape->second_scale);
     halo_sum_rows(length, WIDTH, halo_rows(y, WIDTH), 1 / (float)length, false, pooled);
     for (ptrdiff_t i = 0; i < length; i++) {
         const real mean = spread(means[i]), scale = spread(tape->second_scale[i]);
@@ -112,20 +109,30 @@ static void add_attention(const halo_encoder_weights *weights, const halo_window
     }
 }
 
-static void forward(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
-                    float pooled[ENCODER_POOLED]) {
+/* Writes the mean of the hidden units, and notes which were active. */
+static void feed_forward(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
+                         float *hidden, float *pooled) {
     const int length = window->length;
-    project(weights, window, tape);
-    attend(window, tape);
-    add_attention(weights, window, tape, pooled);
-    halo_multiply(&(halo_product){length, ENCODER_HIDDEN, WIDTH, halo_rows(tape->normalised, WIDTH),
-                                  halo_rows(weights->up[0], ENCODER_HIDDEN_STRIDE),
-                                  .start = halo_repeated(weights->up_bias), .rectify = true, .c = tape->hidden,
-                                  .stride = ENCODER_HIDDEN});
+    halo_multiply(&(halo_product){
+        length, HIDDEN, WIDTH, halo_rows(tape->normalised, WIDTH), halo_rows(weights->up[0], ENCODER_HIDDEN_STRIDE),
+        .start = halo_repeated(weights->up_bias), .rectify = true, .c = hidden, .stride = HIDDEN});
     if (window->dropout > 0)
-        halo_drop(*window, WIDTH, ENCODER_HIDDEN, tape->hidden);
-    halo_sum_rows(length, ENCODER_HIDDEN, halo_rows(tape->hidden, ENCODER_HIDDEN), 1 / (float)length, false,
-                  pooled + WIDTH);
+        halo_drop(*window, WIDTH, HIDDEN, hidden);
+    halo_sum_rows(length, HIDDEN, halo_rows(hidden, HIDDEN), 1 / (float)length, false, pooled);
+    for (ptrdiff_t word = 0; word < (ptrdiff_t)length * ENCODER_ACTIVE_WORDS; word++) {
+        const uint64_t bits = nonzero_bits(hidden + 64 * word);
+        memcpy(tape->active + 2 * word, &bits, sizeof bits);
+    }
 }
 
-const halo_encoder_kernels HALO_ISA_TABLE(halo_encoder_kernels) = {forward};
+static void forward(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
+                    float *scratch, float pooled[ENCODER_POOLED]) {
+    embed(weights, window, tape->normalised);
+    find_moments(window->length, tape->normalised, tape->mean, tape->scale);
+    find_qkv(weights, window, tape, scratch);
+    attend(window, tape, scratch);
+    add_attention(weights, window, tape, scratch, pooled);
+    feed_forward(weights, window, tape, scratch, pooled + WIDTH);
+}
+
+const halo_encoder_kernels HALO_ISA_TABLE(halo_encoder_kernels) = {forward, find_qkv};

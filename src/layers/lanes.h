@@ -17,13 +17,10 @@
 #define PARTLY_UNROLLED _Pragma("GCC unroll 4")
 #endif
 
-HALO_INLINE real load(const float *from) {
-    real x;
-    memcpy(&x, from, sizeof x);
-    return x;
-}
-
-HALO_INLINE void store(float *to, real x) { memcpy(to, &x, sizeof x); }
+/* Unlike memcpy, a store of this type tells the compiler that only floats have changed. */
+typedef real unaligned_real __attribute__((aligned(sizeof(float))));
+HALO_INLINE real load(const float *from) { return *(const unaligned_real *)from; }
+HALO_INLINE void store(float *to, real x) { *(unaligned_real *)to = x; }
 HALO_INLINE real spread(float x) { return x - (real){0}; }
 HALO_INLINE int whole_vectors(int count) { return (count + LANES - 1) / LANES * LANES; }
 
@@ -96,6 +93,13 @@ HALO_INLINE uint32_t lane_bits(mask m) {
         bits |= (uint32_t)m[lane] & 1U << lane;
     return bits;
 #endif
+}
+
+/* A bit for each of 64 values that is not zero. */
+HALO_INLINE uint64_t nonzero_bits(const float *values) {
+    uint64_t bits = 0;
+    UNROLLED for (int i = 0; i < 64; i += LANES) bits |= (uint64_t)lane_bits(load(values + i) != 0) << i;
+    return bits;
 }
 
 /* The sum of the lanes. */

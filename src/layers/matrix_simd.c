@@ -170,13 +170,8 @@ static void multiply_chunk(halo_product chunk) {
 static void find_present(const halo_product *chunk, uint64_t *present) {
     const halo_matrix a = chunk->a;
     if (a.across == 1) {
-        for (ptrdiff_t row = 0; row < chunk->rows; row++) {
-            uint64_t bits = 0;
-            UNROLLED for (int k = 0; k < SPARSE_DEPTH; k += LANES) {
-                bits |= (uint64_t)lane_bits(load(a.at + row * a.down + k) != 0) << k;
-            }
-            present[row] = bits;
-        }
+        for (ptrdiff_t row = 0; row < chunk->rows; row++)
+            present[row] = nonzero_bits(a.at + row * a.down);
         return;
     }
     for (ptrdiff_t row = 0; row < chunk->rows; row += LANES) {

@@ -27,7 +27,7 @@ static void branch_backward(const halo_dade_pass *pass, int branch, int column, 
     const halo_dade_tape *tape = pass->tape;
     const halo_matrix d_summary = halo_rows(pass->d->summary[0] + column, SUMMARY_STRIDE);
     halo_encoder_pass encoder = {&pass->trainable->folded.branches[branch], &pass->trainable->transposes[branch],
-                                 .d = &pass->d->window, .gradient = gradient};
+                                 .qkv = tape->scratch, .d = &pass->d->window, .gradient = gradient};
     halo_sum_rows(pass->rows, WIDTH, d_summary, 1, false, gradient->down_bias);
     halo_multiply(&(halo_product){HIDDEN, WIDTH, pass->rows,
                                   halo_transposed(tape->pooled[branch] + WIDTH, ENCODER_POOLED), d_summary,
@@ -36,11 +36,18 @@ static void branch_backward(const halo_dade_pass *pass, int branch, int column, 
                                   halo_transposed(encoder.weights->down[0], WIDTH), .c = pass->d->hidden_mean[0],
                                   .stride = HIDDEN});
     const halo_encoder_backward_kernels *kernels = HALO_ISA_CHOOSE(halo_encoder_backward_kernels);
-    for (int row = 0; row < pass->rows; row++) {
-        encoder.window = halo_dade_window(pass->dade, branch, pass->histories, pass->dropout, row);
-        encoder.tape = halo_encoder_tape_in(encoder.window.length, encoder.window.heads,
-                                            tape->windows[branch] + (size_t)row * tape->steps[branch]);
-        kernels->backward(&encoder, pass->d->summary[row] + column, pass->d->hidden_mean[row]);
+    const int token_width = pass->dade->token_width;
+    for (halo_token_run run = {0}; halo_dade_next_run(pass->dade, branch, pass->rows, pass->histories, tape, &run);) {
+        float *d_projected = memset(pass->d->projected, 0, (size_t)run.tokens * sizeof *pass->d->projected);
+        for (int row = run.first; row < run.end; row++) {
+            encoder.window = halo_dade_window(pass->dade, branch, pass->histories, pass->dropout, row);
+            encoder.tape = halo_dade_place_window(tape, branch, &run, row, &encoder.window);
+            encoder.d_projected = d_projected + (encoder.window.projected - run.projected);
+            kernels->backward(&encoder, pass->d->summary[row] + column, pass->d->hidden_mean[row]);
+        }
+        halo_multiply(&(halo_product){token_width, ENCODER_PROJECTED, run.tokens,
+                                      halo_transposed(run.oldest, token_width), halo_rows(d_projected, STRIDE),
+                                      .accumulate = true, .c = gradient->table[0], .stride = STRIDE});
     }
 }
 
@@ -90,7 +97,7 @@ static void unfold_normalisation(const float *parameters, halo_normed_layout at,
 
 /* A row of the table is [e | e qkv], for a row e of the embedding or of the places. */
 static void unfold_table(int rows, const float *d_table, const float *qkv, float *d_rows) {
-    halo_multiply(&(halo_product){rows, WIDTH, ENCODER_QKV, halo_rows(d_table + ENCODER_QUERY, STRIDE),
+    halo_multiply(&(halo_product){rows, WIDTH, ENCODER_QKV, halo_rows(d_table + WIDTH, STRIDE),
                                   halo_transposed(qkv, ENCODER_QKV), .start = halo_rows(d_table, STRIDE), .c = d_rows,
                                   .stride = WIDTH});
 }
@@ -109,7 +116,7 @@ void halo_dade_unfold(const halo_dade *dade, const float *parameters, const halo
         halo_sum_rows(length, WIDTH, halo_rows(gradient + at->places, WIDTH), 1, false, gradient + at->embed_bias);
         halo_multiply(&(halo_product){
             WIDTH, ENCODER_QKV, dade->token_width + length, halo_transposed(folded->branches[branch].table[0], STRIDE),
-            halo_rows(d->table[0] + ENCODER_QUERY, STRIDE), .c = gradient + at->qkv.weights, .stride = ENCODER_QKV});
+            halo_rows(d->table[0] + WIDTH, STRIDE), .c = gradient + at->qkv.weights, .stride = ENCODER_QKV});
         unfold_normalisation(parameters, at->qkv, ENCODER_QKV, d->qkv_bias, gradient);
         transpose(HIDDEN, WIDTH, d->up[0], WIDTH, gradient + at->up.weights);
         unfold_normalisation(parameters, at->up, HIDDEN, d->up_bias, gradient);

@@ -22,6 +22,7 @@ typedef struct {
 /* Scratch for one shard. */
 typedef struct {
     halo_encoder_slopes window;
+    float projected[HALO_DADE_MAX_RUN][ENCODER_PROJECTED_STRIDE];
     float fusion[HALO_SHARD_ROWS * (ENCODER_WIDTH + 16)]; /* rows of halo_mlp_hidden_stride */
     float summary[HALO_SHARD_ROWS][HALO_DADE_BRANCHES * ENCODER_WIDTH];
     float hidden_mean[HALO_SHARD_ROWS][ENCODER_HIDDEN];

@@ -18,15 +18,12 @@ typedef struct {
     float down[ENCODER_HIDDEN][ENCODER_WIDTH], down_bias[ENCODER_WIDTH];
 } halo_encoder_gradient;
 
-/* Derivatives of the loss for one window, named as in halo_encoder_tape. */
+/* Derivatives of the loss for one window. */
 typedef struct {
-    float projected[HALO_DADE_MAX_WINDOW][ENCODER_PROJECTED_STRIDE];
-    float normalised[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
+    float y[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH], change[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH]; /* y = x + change */
     float mixed[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
     float scores[HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_WINDOW];
-    /* Where the hidden units were active, four bits to an entry. */
-    int32_t active_tokens[HALO_DADE_MAX_WINDOW / 4][ENCODER_HIDDEN];
-    int32_t active_units[HALO_DADE_MAX_WINDOW][ENCODER_HIDDEN / 4];
+    float qkv[HALO_DADE_MAX_WINDOW][ENCODER_QKV_STRIDE];
 } halo_encoder_slopes;
 
 typedef struct {
@@ -34,8 +31,10 @@ typedef struct {
     const halo_encoder_transposes *transposes;
     halo_window window;
     halo_encoder_tape tape;
+    float *qkv;                      /* scratch, as the forward pass's */
     halo_encoder_slopes *d;          /* scratch */
-    halo_encoder_gradient *gradient; /* added to, all but the feed-forward's second layer */
+    float *d_projected;              /* added to; it lies as window.projected does */
+    halo_encoder_gradient *gradient; /* added to, but for the tokens' rows of the table and the feed-forward's `down` */
 } halo_encoder_pass;
 
 typedef struct {

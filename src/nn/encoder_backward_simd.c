@@ -2,140 +2,72 @@
 
 #include "layers/lanes.h"
 
-enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_PROJECTED_STRIDE };
+enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_QKV_STRIDE, VECTORS = WIDTH / LANES };
 
 HALO_INLINE void add_to(float *sum, real x) { store(sum, load(sum) + x); }
 
-/* A product with a matrix of zeros and ones, by the method of four Russians (Arlazarov, Dinic, Kronrod and Faradzev
- * 1970): the 16 sums of each group of four sources are listed, and a target then takes one of them in place of four
- * multiplications. Source s is member s / groups of group s % groups. Rows are WIDTH wide. */
-enum { MEMBERS = 4, SUBSETS = 1 << MEMBERS, GROUPS_AT_ONCE = 5, VECTORS = WIDTH / LANES };
-
-typedef struct {
-    int sources, targets;
-    const float *source, *source_weights; /* weights may be NULL, for ones */
-    const int32_t *subsets;               /* a bit for each member that a target takes from a group */
-    int target_step, group_step;
-    float *target; /* added to */
-    const float *target_weights;
-} selection;
-
-HALO_INLINE int groups_of(int sources) { return (sources + MEMBERS - 1) / MEMBERS; }
-
-HALO_INLINE void list_sums(const selection *s, int group, real sums[SUBSETS][VECTORS]) {
-    real weights[MEMBERS];
-    const float *rows[MEMBERS];
-    UNROLLED for (int member = 0; member < MEMBERS; member++) {
-        const int index = group + member * groups_of(s->sources);
-        const ptrdiff_t source = index < s->sources ? index : 0; /* no target takes a member past the last */
-        rows[member] = s->source + source * WIDTH;
-        weights[member] = spread(s->source_weights ? s->source_weights[source] : 1);
-    }
-    for (ptrdiff_t j = 0; j < VECTORS; j++) {
-        real column[SUBSETS];
-        UNROLLED for (int member = 0; member < MEMBERS; member++) {
-            const int bit = 1 << member;
-            column[bit] = weights[member] * load(rows[member] + j * LANES);
-            UNROLLED for (int lower = 1; lower < bit; lower++) column[bit + lower] = column[bit] + column[lower];
-        }
-        column[0] = splat(0);
-        UNROLLED for (int subset = 0; subset < SUBSETS; subset++) sums[subset][j] = column[subset];
-    }
-}
-
-HALO_INLINE void add_selected(const selection *s) {
-    real sums[GROUPS_AT_ONCE][SUBSETS][VECTORS];
-    const int groups = groups_of(s->sources);
-    for (int first = 0; first < groups; first += GROUPS_AT_ONCE) {
-        const int count = groups - first < GROUPS_AT_ONCE ? groups - first : GROUPS_AT_ONCE;
-        for (int group = 0; group < count; group++)
-            list_sums(s, first + group, sums[group]);
-        for (ptrdiff_t target = 0; target < s->targets; target++) {
-            const int32_t *subsets = s->subsets + target * s->target_step + (ptrdiff_t)first * s->group_step;
-            real sum[VECTORS];
-            UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] = sums[0][subsets[0]][j];
-            for (ptrdiff_t group = 1; group < count; group++)
-                UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] += sums[group][subsets[group * s->group_step]][j];
-            const real weight = spread(s->target_weights ? s->target_weights[target] : 1);
-            UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++)
-                add_to(s->target + target * WIDTH + j * LANES, weight * sum[j]);
-        }
-    }
-}
-
-/* Which of each unit's tokens, and of each token's units, were active. `counts` gets each unit's number of tokens. */
-static void find_active(const halo_encoder_pass *pass, float counts[HIDDEN]) {
-    enum { UNIT_GROUPS = HIDDEN / MEMBERS };
-    const int length = pass->window.length, groups = groups_of(length);
-    halo_encoder_slopes *d = pass->d;
-    memset(d->active_tokens, 0, (size_t)groups * sizeof *d->active_tokens);
-    for (int first = 0; first < UNIT_GROUPS; first += LANES) {
-        whole active_count[MEMBERS] = {0};
-        for (int token = 0, group = 0, bit = 1; token < length; token++) {
-            whole units = {0};
-            UNROLLED for (int member = 0; member < MEMBERS; member++) {
-                const int unit = first + member * UNIT_GROUPS;
-                const mask active = load(pass->tape.hidden + (ptrdiff_t)token * HIDDEN + unit) > 0;
-                whole tokens;
-                memcpy(&tokens, &d->active_tokens[group][unit], sizeof tokens);
-                tokens |= active & bit;
-                memcpy(&d->active_tokens[group][unit], &tokens, sizeof tokens);
-                units |= active & (1 << member);
-                active_count[member] -= active;
-            }
-            memcpy(&d->active_units[token][first], &units, sizeof units);
-            if (++group == groups) {
-                group = 0;
-                bit *= 2;
-            }
-        }
-        for (ptrdiff_t member = 0; member < MEMBERS; member++)
-            store(counts + first + member * UNIT_GROUPS, to_real(active_count[member]));
-    }
-}
-
-/* After the mean, a hidden unit has one slope for all the tokens at which it is active. */
+/* After the mean, a hidden unit has one slope for all the tokens at which it is active, and few units switch from one
+ * token to the next. So only the switches are visited. Each changes the derivative for normalised y from that token on,
+ * and adds to the unit's gradient, or takes from it, the sum of normalised y from that token on. */
 static void feed_forward_backward(const halo_encoder_pass *pass, const float *d_hidden_mean) {
     const int length = pass->window.length;
     const float share = 1 / ((float)length * (1 - pass->window.dropout));
-    halo_encoder_slopes *d = pass->d;
-    float slopes[HIDDEN], counts[HIDDEN];
-    find_active(pass, counts);
-    for (int j = 0; j < HIDDEN; j++) {
-        slopes[j] = share * d_hidden_mean[j];
-        pass->gradient->up_bias[j] += counts[j] * slopes[j];
+    const float(*weights)[WIDTH] = pass->transposes->up;
+    halo_encoder_gradient *gradient = pass->gradient;
+    _Alignas(64) float rest[WIDTH], slopes[HIDDEN];
+    for (int unit = 0; unit < HIDDEN; unit++)
+        slopes[unit] = share * d_hidden_mean[unit];
+    halo_sum_rows(length, WIDTH, halo_rows(pass->tape.normalised, WIDTH), 1, false, rest);
+    real d_normalised[VECTORS] = {0};
+    uint64_t before[ENCODER_ACTIVE_WORDS] = {0}, now[ENCODER_ACTIVE_WORDS];
+    for (ptrdiff_t i = 0; i < length; i++) {
+        memcpy(now, pass->tape.active + i * HIDDEN / 32, sizeof now);
+        for (int word = 0; word < ENCODER_ACTIVE_WORDS; word++) {
+            for (uint64_t switches = now[word] ^ before[word]; switches; switches &= switches - 1) {
+                const ptrdiff_t unit = 64 * word + __builtin_ctzll(switches);
+                const float slope = slopes[unit];
+                slopes[unit] = -slope; /* for its next switch */
+                gradient->up_bias[unit] += slope * (float)(length - i);
+                UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++) {
+                    d_normalised[j] += slope * load(weights[unit] + j * LANES);
+                    add_to(gradient->up[unit] + j * LANES, slope * load(rest + j * LANES));
+                }
+            }
+            before[word] = now[word];
+        }
+        UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++) {
+            store(pass->d->y[i] + j * LANES, d_normalised[j]);
+            add_to(rest + j * LANES, -load(pass->tape.normalised + i * WIDTH + j * LANES));
+        }
     }
-    add_selected(&(selection){length, HIDDEN, pass->tape.normalised, NULL, d->active_tokens[0], .target_step = 1,
-                              .group_step = HIDDEN, pass->gradient->up[0], slopes});
-    memset(d->normalised, 0, (size_t)length * sizeof *d->normalised);
-    add_selected(&(selection){HIDDEN, length, pass->transposes->up[0], slopes, d->active_units[0],
-                              .target_step = HIDDEN / MEMBERS, .group_step = 1, d->normalised[0], NULL});
 }
 
-/* Turns the derivative for normalised y into that for y, which is also x's so far. It is centred already, as the folded
- * weights are. */
+/* Turns the derivative for normalised y into that for y. It is centred already, as the folded weights are. */
 static void second_normalisation_backward(const halo_encoder_pass *pass, const float *d_mean) {
     const int length = pass->window.length;
     const real share = spread(1 / (float)length);
+    float along[HALO_DADE_MAX_WINDOW];
     for (ptrdiff_t i = 0; i < length; i++) {
-        const float *normalised = pass->tape.normalised + i * WIDTH;
-        float *slope = pass->d->normalised[i], *d_x = pass->d->projected[i];
+        const float *normalised = pass->tape.normalised + i * WIDTH, *slope = pass->d->y[i];
         real sum = splat(0);
         UNROLLED for (int j = 0; j < WIDTH; j += LANES) sum += load(slope + j) * load(normalised + j);
-        const real along = spread(total(sum) / WIDTH), scale = spread(pass->tape.second_scale[i]);
-        UNROLLED for (int j = 0; j < WIDTH; j += LANES) {
-            const real d_y = scale * (load(slope + j) - along * load(normalised + j)) + share * load(d_mean + j);
-            store(slope + j, d_y);
-            store(d_x + j, d_y);
-        }
+        along[i] = total(sum) / WIDTH;
+    }
+    for (ptrdiff_t i = 0; i < length; i++) {
+        const float *normalised = pass->tape.normalised + i * WIDTH, scale = pass->tape.second_scale[i];
+        float *slope = pass->d->y[i];
+        UNROLLED for (int j = 0; j < WIDTH; j += LANES)
+            store(slope + j, scale * (load(slope + j) - along[i] * load(normalised + j)) + share * load(d_mean + j));
     }
 }
 
 static void output_backward(const halo_encoder_pass *pass) {
     const int length = pass->window.length;
-    if (pass->window.dropout > 0)
-        halo_drop(pass->window, 0, WIDTH, pass->d->normalised[0]);
-    const halo_matrix slope = halo_rows(pass->d->normalised[0], WIDTH);
+    halo_matrix slope = halo_rows(pass->d->y[0], WIDTH);
+    if (pass->window.dropout > 0) {
+        slope.at = memcpy(pass->d->change, pass->d->y, (size_t)length * sizeof *pass->d->y);
+        halo_drop(pass->window, 0, WIDTH, pass->d->change[0]);
+    }
     halo_sum_rows(length, WIDTH, slope, 1, true, pass->gradient->out_bias);
     halo_multiply(&(halo_product){WIDTH, WIDTH, length, halo_transposed(pass->tape.mixed, WIDTH), slope,
                                   .accumulate = true, .c = pass->gradient->out[0], .stride = WIDTH});
@@ -164,56 +96,54 @@ static void softmax_backward(int keys, int queries, float sharpness, const float
 
 static void head_backward(const halo_encoder_pass *pass, ptrdiff_t head) {
     const int length = pass->window.length, padded = whole_vectors(length), size = WIDTH / pass->window.heads;
-    const float *projected = pass->tape.projected + head * size, *d_mixed = pass->d->mixed[0] + head * size;
+    const float *queries = pass->qkv + head * size, *d_mixed = pass->d->mixed[0] + head * size;
     const float *attention = pass->tape.attention + head * length * padded;
-    float *d_projected = pass->d->projected[0] + head * size, *d_scores = pass->d->scores;
+    float *d_queries = pass->d->qkv[0] + head * size, *d_scores = pass->d->scores;
     halo_multiply(&(halo_product){length, size, length, halo_rows(attention, padded), halo_rows(d_mixed, WIDTH),
-                                  .c = d_projected + ENCODER_VALUE, .stride = STRIDE});
-    halo_multiply(&(halo_product){length, padded, size, halo_rows(projected + ENCODER_VALUE, STRIDE),
+                                  .c = d_queries + ENCODER_VALUE, .stride = STRIDE});
+    halo_multiply(&(halo_product){length, padded, size, halo_rows(queries + ENCODER_VALUE, STRIDE),
                                   halo_transposed(d_mixed, WIDTH), .c = d_scores, .stride = padded});
     softmax_backward(length, padded, 1 / sqrtf((float)size), attention, d_scores);
-    halo_multiply(&(halo_product){length, size, length, halo_rows(d_scores, padded),
-                                  halo_rows(projected + ENCODER_QUERY, STRIDE), .c = d_projected + ENCODER_KEY,
-                                  .stride = STRIDE});
+    halo_multiply(&(halo_product){length, size, length, halo_rows(d_scores, padded), halo_rows(queries, STRIDE),
+                                  .c = d_queries + ENCODER_KEY, .stride = STRIDE});
     halo_multiply(&(halo_product){length, size, length, halo_transposed(d_scores, padded),
-                                  halo_rows(projected + ENCODER_KEY, STRIDE), .c = d_projected + ENCODER_QUERY,
-                                  .stride = STRIDE});
+                                  halo_rows(queries + ENCODER_KEY, STRIDE), .c = d_queries, .stride = STRIDE});
 }
 
-/* Through qkv = scale (token table + place) + bias, where the scale depends on x. */
+/* Through qkv = scale (token + place) + bias, where the scale depends on x. */
 static void projection_backward(const halo_encoder_pass *pass) {
     const halo_window *window = &pass->window;
     const float *bias = pass->weights->qkv_bias;
-    float *d_bias = pass->gradient->qkv_bias;
+    const int unknown = window->length - window->known;
+    float unused[ENCODER_PROJECTED] = {0};
+    halo_sum_rows(window->length, ENCODER_QKV, halo_rows(pass->d->qkv[0], STRIDE), 1, true, pass->gradient->qkv_bias);
     for (ptrdiff_t i = 0; i < window->length; i++) {
-        const float *x = pass->tape.projected + i * STRIDE, scale = pass->tape.scale[i], mean = pass->tape.mean[i];
-        float *slope = pass->d->projected[i], *d_place = pass->gradient->table[window->token_width + i];
-        real sum = splat(0);
-        UNROLLED for (int j = WIDTH; j < ENCODER_PROJECTED; j += LANES) {
-            const real d_qkv = load(slope + j);
-            sum += d_qkv * (load(x + j) - load(bias + j - WIDTH));
-            add_to(d_bias + j - WIDTH, d_qkv);
-            store(slope + j, scale * d_qkv);
-            add_to(d_place + j, scale * d_qkv);
+        const float *token = halo_projected_token(window, i), *place = pass->weights->table[window->token_width + i];
+        const float *qkv = pass->qkv + i * STRIDE, *d_qkv = pass->d->qkv[i], *d_y = pass->d->y[i];
+        const float scale = pass->tape.scale[i], mean = pass->tape.mean[i];
+        float *d_token = i < unknown ? unused : pass->d_projected + (i - unknown) * ENCODER_PROJECTED_STRIDE;
+        float *d_place = pass->gradient->table[window->token_width + i];
+        real sums[2] = {0};
+        UNROLLED for (int j = 0; j < ENCODER_QKV; j += LANES) {
+            const real slope = load(d_qkv + j);
+            sums[j / LANES % 2] += slope * (load(qkv + j) - load(bias + j));
+            add_to(d_token + WIDTH + j, scale * slope);
+            add_to(d_place + WIDTH + j, scale * slope);
         }
-        const float along = total(sum) * scale * scale / WIDTH;
+        const float along = total(sums[0] + sums[1]) * scale * scale / WIDTH;
         UNROLLED for (int j = 0; j < WIDTH; j += LANES) {
-            const real d_x = load(slope + j) - along * (load(x + j) - mean);
-            store(slope + j, d_x);
+            const real d_x = load(d_y + j) - along * (load(token + j) + load(place + j) - mean);
+            add_to(d_token + j, d_x);
             add_to(d_place + j, d_x);
         }
     }
-    if (window->known > 0)
-        halo_multiply(&(halo_product){window->token_width, ENCODER_PROJECTED, window->known,
-                                      halo_transposed(window->oldest_known, window->token_width),
-                                      halo_rows(pass->d->projected[window->length - window->known], STRIDE),
-                                      .accumulate = true, .c = pass->gradient->table[0], .stride = STRIDE});
 }
 
 static void backward(const halo_encoder_pass *pass, const float *d_mean, const float *d_hidden_mean) {
     feed_forward_backward(pass, d_hidden_mean);
     second_normalisation_backward(pass, d_mean);
     output_backward(pass);
+    HALO_ISA_TABLE(halo_encoder_kernels).find_qkv(pass->weights, &pass->window, &pass->tape, pass->qkv);
     for (int head = 0; head < pass->window.heads; head++)
         head_backward(pass, head);
     projection_backward(pass);

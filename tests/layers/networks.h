@@ -44,7 +44,10 @@ typedef struct {
     halo_darrl_input input;
 } darrl_case;
 
-/* Row 0 knows more tokens than any window holds, row 1 knows three and row 2 none. NaN lies before the known ones. */
+enum { SHARING_ROWS = 24, MOST_LATER = 8 };
+
+/* Row 0 knows more tokens than any window holds, row 1 knows three and row 2 none. NaN lies before the known ones.
+ * From row 4 on, most rows share tokens with the row before. */
 static inline darrl_case random_darrl(int state_width, int actions, halo_dade dade, int rows) {
     darrl_case c = {.random = halo_random_seed(7), .network = halo_darrl_shape(state_width, actions, dade)};
     c.parameters = HALO_TAKE(&c.arena, float, c.network.parameter_count);
@@ -54,12 +57,18 @@ static inline darrl_case random_darrl(int state_width, int actions, halo_dade da
 
     halo_history *histories = HALO_TAKE(&c.arena, halo_history, rows);
     halo_random *dropout = HALO_TAKE(&c.arena, halo_random, rows);
+    const ptrdiff_t width = dade.token_width;
     for (int row = 0; row < rows; row++) {
         const int first_rows[] = {70, 3, 0}, known = row < 3 ? first_rows[row] : halo_random_below(&c.random, 70);
-        const size_t width = (size_t)dade.token_width;
-        float *tokens = noise(&c.arena, &c.random, (size_t)(known + 1) * width);
-        tokens[width - 1] = NAN;
-        histories[row] = (halo_history){tokens + (size_t)known * width, known};
+        if (row > 3 && row % SHARING_ROWS != 0) {
+            const int later = halo_random_below(&c.random, MOST_LATER + 1);
+            histories[row] =
+                (halo_history){histories[row - 1].newest + later * width, histories[row - 1].known + later};
+        } else {
+            float *tokens = noise(&c.arena, &c.random, (size_t)((known + 1 + SHARING_ROWS * MOST_LATER) * width));
+            tokens[width - 1] = NAN;
+            histories[row] = (halo_history){tokens + known * width, known};
+        }
         dropout[row] = halo_random_fork(c.random, (uint64_t)row);
     }
     const int stride = state_width + HALO_DARRL_COMMAND + 3;

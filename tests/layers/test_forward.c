@@ -34,7 +34,7 @@ TEST(darrl_matches_the_reference_and_each_row_is_alone) {
         const reference r = darrl_reference(&c);
         FOR_EACH_ISA {
             const halo_darrl_output together = run_darrl(&c, 0, ROWS);
-            for (int row = 0; row < 3; row++) {
+            for (int row = 0; row < ROWS; row += row < 2 ? 1 : 5) {
                 const halo_darrl_output alone = run_darrl(&c, row, 1);
                 assert_memory_equal(alone.means, together.means + (ptrdiff_t)row * ACTIONS, sizeof(float[ACTIONS]));
                 assert_memory_equal(alone.values, together.values + row, sizeof(float));

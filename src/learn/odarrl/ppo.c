@@ -3,6 +3,8 @@
 #include "base/status.h"
 #include "math/real.h"
 
+#include <stdlib.h>
+
 static const double value_weight = 0.5, max_gradient_norm = 1;
 
 /* Over the rows of a shard, a minibatch or an iteration. */
@@ -153,6 +155,17 @@ static double mean_std(const halo_ppo *ppo) {
     return sum / ppo->network->actions;
 }
 
+static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+/* By environment, then by decision, so that windows which share tokens come together. */
+static void sort_along_histories(const halo_experience *e, int *samples, int count) {
+    for (int i = 0; i < count; i++)
+        samples[i] = samples[i] % e->stride * e->decisions + samples[i] / e->stride;
+    qsort(samples, count, sizeof *samples, ascending);
+    for (int i = 0; i < count; i++)
+        samples[i] = samples[i] % e->decisions * e->stride + samples[i] / e->decisions;
+}
+
 bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning_rate, halo_random random,
                      double *row) {
     const halo_train_settings *settings = ppo->settings;
@@ -172,6 +185,8 @@ bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning
             ppo->dropout[ppo->order[i]] = (halo_random){halo_random_bits(&random)};
         for (int first = 0; first < count; first += settings->minibatch) {
             const int rows = count - first < settings->minibatch ? count - first : settings->minibatch;
+            if (with_encoder && halo_dade_present(&ppo->network->dade))
+                sort_along_histories(experience, ppo->order + first, rows);
             halo_ppo_gradient(ppo, experience, ppo->order + first, rows, with_encoder);
             add_shards(ppo, rows, &total);
             if (!isfinite(halo_adam_step(ppo->optimisers, with_encoder ? 2 : 1, ppo->parameters, ppo->gradient,
