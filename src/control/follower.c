@@ -72,8 +72,8 @@ static void observe(const halo_follower *follower, const halo_measurement *measu
     state->started = true;
 }
 
-static void act(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+void halo_follower_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                       double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
     const halo_follower *follower = context;
     float(*rows)[HALO_FOLLOWER_MAX_INPUTS] = scratch, outputs[HALO_MAX_BATCH][HALO_MAX_THRUSTERS];
     for (int i = 0; i < count; i++)
@@ -97,6 +97,6 @@ halo_controller_callbacks halo_follower_callbacks(const halo_follower *follower,
         .state_size = sizeof(follower_state),
         .scratch_size = sizeof(float) * ((size_t)HALO_MAX_BATCH * HALO_FOLLOWER_MAX_INPUTS +
                                          halo_mlp_scratch_floats(&follower->network, HALO_MAX_BATCH)),
-        .act = act,
+        .act = halo_follower_act,
     };
 }

@@ -3,6 +3,7 @@
 #ifndef HALO_CONTROL_FOLLOWER_H
 #define HALO_CONTROL_FOLLOWER_H
 
+#include "control/callbacks.h"
 #include "control/follower_tuning.h"
 #include "layers/mlp.h"
 
@@ -17,5 +18,7 @@ typedef struct {
  * wherever the vehicle is. */
 halo_controller_callbacks halo_follower_callbacks(const halo_follower *follower, const char *name,
                                                   int steps_per_decision);
+
+halo_act_function halo_follower_act;
 
 #endif

@@ -78,3 +78,10 @@ void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_meas
     state->moment = integrate(state->moment, pid->angle_reset * plant->period, proportional.angular,
                               sub3(load.angular, given.angular));
 }
+
+void halo_pid_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                  double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_pid_decide(context, states[i], &measurements[i], commands[i]);
+}

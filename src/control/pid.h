@@ -24,4 +24,6 @@ typedef struct {
 void halo_pid_init(halo_pid *pid, const halo_plant *plant, const halo_pid_settings *settings, double cruise);
 void halo_pid_decide(const halo_pid *pid, halo_pid_state *state, const halo_measurement *measurement, double *commands);
 
+halo_act_function halo_pid_act;
+
 #endif

@@ -3,6 +3,7 @@
 #define HALO_CONTROL_PLANT_H
 
 #include "control/allocation.h"
+#include "control/callbacks.h"
 #include "model/dynamics.h"
 
 typedef struct {

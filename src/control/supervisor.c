@@ -175,8 +175,8 @@ static void oversee(const halo_supervisor *supervisor, watch *w, const halo_meas
 }
 
 /* The policy decides on all sound input, even while it is not flying, to show whether its commands are finite. */
-static void act(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+void halo_supervisor_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                         double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
     const halo_supervisor *supervisor = context;
     halo_trouble troubles[HALO_MAX_BATCH];
     void *policy_states[HALO_MAX_BATCH] = {0};
@@ -195,9 +195,9 @@ static void act(const void *context, int count, void *const *states, const halo_
     }
 }
 
-static void reset(const void *context, void *state) { restart(context, state, POLICY); }
+void halo_supervisor_reset(const void *context, void *state) { restart(context, state, POLICY); }
 
-static void publish(const void *context, const void *state, double *values) {
+void halo_supervisor_publish(const void *context, const void *state, double *values) {
     const halo_supervisor *supervisor = context;
     const halo_controller_callbacks *policy = &supervisor->policy;
     const watch *w = state;
@@ -221,10 +221,10 @@ halo_controller_callbacks halo_supervisor_callbacks(halo_supervisor *supervisor)
         .steps_per_decision = policy->steps_per_decision,
         .state_size = offset_of(supervisor, FALLBACK) + fallback->state_size,
         .scratch_size = policy->scratch_size > fallback->scratch_size ? policy->scratch_size : fallback->scratch_size,
-        .reset = reset,
-        .act = act,
+        .reset = halo_supervisor_reset,
+        .act = halo_supervisor_act,
         .signal_count = signal_count,
         .signals = supervisor->signals,
-        .publish = publish,
+        .publish = halo_supervisor_publish,
     };
 }

@@ -3,6 +3,7 @@
 #ifndef HALO_CONTROL_SUPERVISOR_H
 #define HALO_CONTROL_SUPERVISOR_H
 
+#include "control/callbacks.h"
 #include "control/supervisor_settings.h"
 #include "halocline/controller.h"
 
@@ -34,5 +35,9 @@ typedef struct {
 
 /* The policy under supervision. It must leave room for HALO_SUPERVISOR_SIGNALS. */
 halo_controller_callbacks halo_supervisor_callbacks(halo_supervisor *supervisor);
+
+halo_reset_function halo_supervisor_reset;
+halo_act_function halo_supervisor_act;
+halo_publish_function halo_supervisor_publish;
 
 #endif

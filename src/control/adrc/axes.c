@@ -78,3 +78,9 @@ vec6 halo_axes_force(const halo_plant *plant, const rotation *attitude, vec6 acc
 void halo_axes_stop(const halo_plant *plant, double *commands) {
     memset(commands, 0, (size_t)plant->allocator.count * sizeof *commands);
 }
+
+void halo_axes_publish(const halo_plant *plant, const rotation *attitude, vec6 disturbance, double *values) {
+    const vec6 load = halo_axes_force(plant, attitude, disturbance);
+    for (int k = 0; k < HALO_ADRC_AXES; k++)
+        values[k] = load.at[halo_listed_axis(k)];
+}

@@ -34,6 +34,8 @@ vec6 halo_axes_accelerate(const halo_plant *plant, const rotation *attitude, vec
 
 /* The load that gives the axes an acceleration, in world axes. */
 vec6 halo_axes_force(const halo_plant *plant, const rotation *attitude, vec6 acceleration);
+/* The same for an estimated disturbance, as a list of x, y, z and yaw. */
+void halo_axes_publish(const halo_plant *plant, const rotation *attitude, vec6 disturbance, double *values);
 
 /* Zero thrust. */
 void halo_axes_stop(const halo_plant *plant, double *commands);

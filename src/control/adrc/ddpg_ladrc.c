@@ -71,3 +71,14 @@ void halo_ddpg_ladrc_decide(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_s
     }
     halo_ddpg_ladrc_fly(controller, state, measurement, commands);
 }
+
+void halo_ddpg_ladrc_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                         double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    for (int i = 0; i < count; i++)
+        halo_ddpg_ladrc_decide(context, states[i], &measurements[i], scratch, commands[i]);
+}
+
+void halo_ddpg_ladrc_publish(const void *context, const void *state, double *values) {
+    const halo_ddpg_ladrc_state *own = state;
+    halo_ladrc_publish_at(&((const halo_ddpg_ladrc *)context)->ladrc, &own->ladrc, own->bandwidths, values);
+}

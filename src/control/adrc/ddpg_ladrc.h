@@ -49,4 +49,7 @@ void halo_ddpg_ladrc_fly(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_stat
 void halo_ddpg_ladrc_decide(const halo_ddpg_ladrc *controller, halo_ddpg_ladrc_state *state,
                             const halo_measurement *measurement, float *scratch, double *commands);
 
+halo_act_function halo_ddpg_ladrc_act;
+halo_publish_function halo_ddpg_ladrc_publish;
+
 #endif

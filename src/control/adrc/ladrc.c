@@ -55,3 +55,26 @@ void halo_ladrc_decide(const halo_ladrc *ladrc, halo_ladrc_state *state, const d
         axis->waited += plant->period;
     }
 }
+
+void halo_ladrc_publish_at(const halo_ladrc *ladrc, const halo_ladrc_state *state, const double *bandwidths,
+                           double *values) {
+    vec6 disturbance;
+    for (int i = 0; i < 6; i++)
+        disturbance.at[i] = state->axes[i].estimate.disturbance;
+    halo_axes_publish(&ladrc->plant, &state->attitude, disturbance, values);
+    for (int k = 0; k < HALO_ADRC_AXES; k++)
+        values[HALO_ADRC_AXES + k] = bandwidths[k];
+}
+
+void halo_ladrc_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                    double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    const halo_ladrc *ladrc = context;
+    for (int i = 0; i < count; i++)
+        halo_ladrc_decide(ladrc, states[i], ladrc->settings.observer_bandwidth, &measurements[i], commands[i]);
+}
+
+void halo_ladrc_publish(const void *context, const void *state, double *values) {
+    const halo_ladrc *ladrc = context;
+    halo_ladrc_publish_at(ladrc, state, ladrc->settings.observer_bandwidth, values);
+}

@@ -32,5 +32,11 @@ void halo_ladrc_init(halo_ladrc *ladrc, const halo_plant *plant, const halo_ladr
 /* The observers' bandwidths, in rad/s, may differ from one decision to the next. */
 void halo_ladrc_decide(const halo_ladrc *ladrc, halo_ladrc_state *state, const double bandwidths[HALO_ADRC_AXES],
                        const halo_measurement *measurement, double *commands);
+/* Lists the estimated disturbances, and then the bandwidths. */
+void halo_ladrc_publish_at(const halo_ladrc *ladrc, const halo_ladrc_state *state, const double *bandwidths,
+                           double *values);
+
+halo_act_function halo_ladrc_act;
+halo_publish_function halo_ladrc_publish;
 
 #endif

@@ -44,3 +44,18 @@ void halo_neso_dsmc_decide(const halo_neso_dsmc *neso, halo_neso_dsmc_state *sta
     for (int i = 0; i < 6; i++)
         observe(neso, &state->estimates[i], i, now.pose.at[i], given.at[i]);
 }
+
+void halo_neso_dsmc_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                        double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_neso_dsmc_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_neso_dsmc_publish(const void *context, const void *state, double *values) {
+    const halo_neso_dsmc_state *own = state;
+    vec6 disturbance;
+    for (int i = 0; i < 6; i++)
+        disturbance.at[i] = own->estimates[i].disturbance;
+    halo_axes_publish(&((const halo_neso_dsmc *)context)->plant, &own->attitude, disturbance, values);
+}

@@ -21,4 +21,7 @@ typedef struct {
 void halo_neso_dsmc_decide(const halo_neso_dsmc *neso, halo_neso_dsmc_state *state, const halo_measurement *measurement,
                            double *commands);
 
+halo_act_function halo_neso_dsmc_act;
+halo_publish_function halo_neso_dsmc_publish;
+
 #endif

@@ -32,3 +32,10 @@ void halo_pose_pid_decide(const halo_pose_pid *pid, halo_pose_pid_state *state, 
             return;
     state->integral = integral;
 }
+
+void halo_pose_pid_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                       double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_pose_pid_decide(context, states[i], &measurements[i], commands[i]);
+}

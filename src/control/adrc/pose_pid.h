@@ -17,4 +17,6 @@ typedef struct {
 void halo_pose_pid_decide(const halo_pose_pid *pid, halo_pose_pid_state *state, const halo_measurement *measurement,
                           double *commands);
 
+halo_act_function halo_pose_pid_act;
+
 #endif

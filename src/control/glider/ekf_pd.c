@@ -1,5 +1,7 @@
 #include "control/glider/ekf_pd.h"
 
+#include <string.h>
+
 /* A loop of bandwidth w asks for an acceleration of w^2 times its error, and a jerk of about w^3 times. These are the
  * errors, in metres and radians, that are to take an actuator to the end of its range, and to its top speed. */
 static const double error_at_full_range[HALO_GLIDE_CHANNELS] = {1.5, 0.2};
@@ -40,7 +42,9 @@ void halo_ekf_pd_init(halo_ekf_pd *controller, const halo_glider_plant *plant, c
     }
 }
 
-void halo_ekf_pd_reset(const halo_ekf_pd *controller, halo_ekf_pd_state *state) {
+void halo_ekf_pd_reset(const void *context, void *memory) {
+    const halo_ekf_pd *controller = context;
+    halo_ekf_pd_state *state = memory;
     const halo_glider_plant *plant = &controller->plant;
     *state = (halo_ekf_pd_state){.actuators = halo_glider_idle(&plant->glider, plant->density)};
     state->commands[1] = halo_glider_mass_command(&plant->glider, state->actuators.position);
@@ -84,4 +88,16 @@ void halo_ekf_pd_decide(const halo_ekf_pd *controller, halo_ekf_pd_state *state,
     halo_glider_filter_predict(&state->filter, &controller->noise, plant, held, &state->actuators);
     commands[0] = held[0];
     commands[1] = held[1];
+}
+
+void halo_ekf_pd_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                     double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_ekf_pd_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_ekf_pd_publish(const void *context, const void *state, double *values) {
+    (void)context;
+    memcpy(values, ((const halo_ekf_pd_state *)state)->disturbance, HALO_GLIDE_CHANNELS * sizeof *values);
 }

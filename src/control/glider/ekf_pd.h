@@ -23,9 +23,12 @@ typedef struct {
 /* `sensor_noise` is the standard deviation of the depth, the pitch and the pitch rate. */
 void halo_ekf_pd_init(halo_ekf_pd *controller, const halo_glider_plant *plant, const halo_ekf_pd_settings *settings,
                       const double sensor_noise[HALO_GLIDER_FILTER_SENSORS]);
-void halo_ekf_pd_reset(const halo_ekf_pd *controller, halo_ekf_pd_state *state);
 /* The commands are those of halo_glider_drive. */
 void halo_ekf_pd_decide(const halo_ekf_pd *controller, halo_ekf_pd_state *state, const halo_measurement *measurement,
                         double commands[2]);
+
+halo_reset_function halo_ekf_pd_reset;
+halo_act_function halo_ekf_pd_act;
+halo_publish_function halo_ekf_pd_publish;
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef HALO_CONTROL_GLIDER_GLIDER_PLANT_H
 #define HALO_CONTROL_GLIDER_GLIDER_PLANT_H
 
+#include "control/callbacks.h"
 #include "model/glider_drive.h"
 
 typedef struct {

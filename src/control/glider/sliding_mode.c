@@ -1,5 +1,7 @@
 #include "control/glider/sliding_mode.h"
 
+#include <string.h>
+
 #define NEAR 0.01           /* delta: within this error, a parabola stands in for the square root */
 #define SWITCHING_GAIN 0.01 /* K_0 */
 
@@ -64,4 +66,20 @@ void halo_sliding_mode_decide(const halo_sliding_mode *controller, halo_actor_cr
         lesson.saturated[1] = position != free_position;
         halo_actor_critic_learn(networks, &lesson);
     }
+}
+
+void halo_sliding_mode_reset(const void *context, void *state) {
+    halo_actor_critic_init(state, ((const halo_sliding_mode *)context)->settings.width);
+}
+
+void halo_sliding_mode_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                           double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_sliding_mode_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_sliding_mode_publish(const void *context, const void *state, double *values) {
+    (void)context;
+    memcpy(values, ((const halo_actor_critic *)state)->estimate, HALO_GLIDE_CHANNELS * sizeof *values);
 }

@@ -17,4 +17,8 @@ typedef struct {
 void halo_sliding_mode_decide(const halo_sliding_mode *controller, halo_actor_critic *networks,
                               const halo_measurement *measurement, double commands[2]);
 
+halo_reset_function halo_sliding_mode_reset;
+halo_act_function halo_sliding_mode_act;
+halo_publish_function halo_sliding_mode_publish;
+
 #endif

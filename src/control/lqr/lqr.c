@@ -168,3 +168,29 @@ void halo_lqi_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_meas
     integrate(&state->sway_sum, lqr->plant.period * view.error[HALO_LQR_SWAY], saturated);
     integrate(&state->yaw_sum, lqr->plant.period * view.error[HALO_LQR_YAW], saturated);
 }
+
+void halo_lqr_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                  double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)states, (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_lqr_decide(context, &measurements[i], commands[i]);
+}
+
+void halo_lqr_mit_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                      double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_lqr_mit_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_lqi_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                  double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_lqi_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_lqr_mit_publish(const void *context, const void *state, double *values) {
+    (void)context;
+    values[0] = ((const halo_lqr_state *)state)->rejected_gains;
+}

@@ -61,4 +61,7 @@ void halo_lqr_mit_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_
                          double *commands);
 void halo_lqi_decide(const halo_lqr *lqr, halo_lqr_state *state, const halo_measurement *measurement, double *commands);
 
+halo_act_function halo_lqr_act, halo_lqr_mit_act, halo_lqi_act;
+halo_publish_function halo_lqr_mit_publish;
+
 #endif

@@ -24,3 +24,19 @@ void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_esti
     halo_exact_commands_for(&lqr->plant.allocator, shares, commands);
     memcpy(state->commands, commands, (size_t)lqr->plant.allocator.count * sizeof *commands);
 }
+
+void halo_lqr_estimate_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                           double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)scratch;
+    for (int i = 0; i < count; i++)
+        halo_lqr_estimate_decide(context, states[i], &measurements[i], commands[i]);
+}
+
+void halo_lqr_estimate_publish(const void *context, const void *state, double *values) {
+    (void)context;
+    const halo_blame *blame = &((const halo_lqr_estimate_state *)state)->diagnosis.blame;
+    values[0] = blame->found ? blame->thruster + 1.0 : NAN;
+    values[1] = blame->found ? blame->efficiency : NAN;
+    values[2] = blame->stuck ? blame->thrust : NAN;
+    values[3] = blame->found ? blame->time : NAN;
+}

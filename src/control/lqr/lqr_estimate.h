@@ -20,4 +20,7 @@ typedef struct {
 void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_estimate_state *state,
                               const halo_measurement *measurement, double *commands);
 
+halo_act_function halo_lqr_estimate_act;
+halo_publish_function halo_lqr_estimate_publish;
+
 #endif

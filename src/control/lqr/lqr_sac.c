@@ -54,3 +54,17 @@ void halo_lqr_sac_decide(const halo_lqr_sac *controller, halo_lqr_sac_state *sta
     }
     halo_lqr_commands(lqr, halo_lqr_gain_of(lqr, &state->lqr), &view, commands);
 }
+
+void halo_lqr_sac_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                      double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    for (int i = 0; i < count; i++)
+        halo_lqr_sac_decide(context, states[i], &measurements[i], scratch, commands[i]);
+}
+
+void halo_lqr_sac_publish(const void *context, const void *state, double *values) {
+    const halo_lqr_sac *controller = context;
+    const halo_lqr_state *lqr = &((const halo_lqr_sac_state *)state)->lqr;
+    values[0] = lqr->rejected_gains;
+    for (int i = 0; i < halo_lqr_sac_published(controller); i++)
+        values[1 + i] = halo_lqr_gain_of(&controller->lqr, lqr)->design.surge_weights[controller->weighted[i]];
+}

@@ -36,4 +36,12 @@ void halo_lqr_sac_apply(const halo_lqr_sac *controller, halo_lqr_sac_state *stat
 void halo_lqr_sac_decide(const halo_lqr_sac *controller, halo_lqr_sac_state *state, const halo_measurement *measurement,
                          float *scratch, double *commands);
 
+/* How many weights it publishes, after the count of rejected gains. */
+static inline int halo_lqr_sac_published(const halo_lqr_sac *controller) {
+    return controller->count < HALO_MAX_SIGNALS ? controller->count : HALO_MAX_SIGNALS - 1;
+}
+
+halo_act_function halo_lqr_sac_act;
+halo_publish_function halo_lqr_sac_publish;
+
 #endif

@@ -277,3 +277,16 @@ void halo_mpc_decide_nominal(const halo_mpc *mpc, const halo_measurement *measur
     plan_afresh(&p, &plan, stages);
     halo_commands_for(&mpc->plant.allocator, plan.shares[0], commands);
 }
+
+void halo_mpc_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                  double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    for (int i = 0; i < count; i++)
+        halo_mpc_decide(context, states[i], &measurements[i], scratch, commands[i]);
+}
+
+void halo_mpc_nominal_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                          double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+    (void)states;
+    for (int i = 0; i < count; i++)
+        halo_mpc_decide_nominal(context, &measurements[i], scratch, commands[i]);
+}

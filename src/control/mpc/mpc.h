@@ -41,4 +41,6 @@ void halo_mpc_decide(const halo_mpc *mpc, halo_mpc_state *state, const halo_meas
 void halo_mpc_decide_nominal(const halo_mpc *mpc, const halo_measurement *measurement, halo_stage *stages,
                              double *commands);
 
+halo_act_function halo_mpc_act, halo_mpc_nominal_act;
+
 #endif

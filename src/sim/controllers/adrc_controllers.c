@@ -23,13 +23,6 @@ static halo_plant plant_of(const halo_scenario *scenario) {
     return plant;
 }
 
-static void act_pose_pid(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                         double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_pose_pid_decide(context, states[i], &measurements[i], commands[i]);
-}
-
 halo_status halo_build_pose_pid(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                                 halo_message *message) {
     halo_pose_pid *pid = HALO_TAKE(memory, halo_pose_pid, 1);
@@ -40,37 +33,8 @@ halo_status halo_build_pose_pid(const halo_scenario *scenario, halo_arena *memor
                                              .context = pid,
                                              .steps_per_decision = 1,
                                              .state_size = sizeof(halo_pose_pid_state),
-                                             .act = act_pose_pid};
+                                             .act = halo_pose_pid_act};
     return HALO_OK;
-}
-
-static void act_ladrc(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                      double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    const halo_ladrc *ladrc = context;
-    for (int i = 0; i < count; i++)
-        halo_ladrc_decide(ladrc, states[i], ladrc->settings.observer_bandwidth, &measurements[i], commands[i]);
-}
-
-static void publish_disturbance(const halo_plant *plant, const rotation *attitude, vec6 disturbance, double *values) {
-    const vec6 load = halo_axes_force(plant, attitude, disturbance);
-    for (int k = 0; k < HALO_ADRC_AXES; k++)
-        values[k] = load.at[halo_listed_axis(k)];
-}
-
-static void publish_observers(const halo_ladrc *ladrc, const halo_ladrc_state *state, const double *bandwidths,
-                              double *values) {
-    vec6 disturbance;
-    for (int i = 0; i < 6; i++)
-        disturbance.at[i] = state->axes[i].estimate.disturbance;
-    publish_disturbance(&ladrc->plant, &state->attitude, disturbance, values);
-    for (int k = 0; k < HALO_ADRC_AXES; k++)
-        values[DISTURBANCES + k] = bandwidths[k];
-}
-
-static void publish_ladrc(const void *context, const void *state, double *values) {
-    const halo_ladrc *ladrc = context;
-    publish_observers(ladrc, state, ladrc->settings.observer_bandwidth, values);
 }
 
 void halo_ladrc_design(const halo_scenario *scenario, const halo_ladrc_settings *settings, halo_ladrc *ladrc) {
@@ -83,10 +47,10 @@ halo_controller_callbacks halo_ladrc_callbacks(const halo_ladrc *ladrc) {
                                        .context = ladrc,
                                        .steps_per_decision = 1,
                                        .state_size = sizeof(halo_ladrc_state),
-                                       .act = act_ladrc,
+                                       .act = halo_ladrc_act,
                                        .signal_count = SIGNALS,
                                        .signals = signals,
-                                       .publish = publish_ladrc};
+                                       .publish = halo_ladrc_publish};
 }
 
 halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
@@ -99,21 +63,6 @@ halo_status halo_build_ladrc(const halo_scenario *scenario, halo_arena *memory, 
     return HALO_OK;
 }
 
-static void act_neso_dsmc(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                          double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_neso_dsmc_decide(context, states[i], &measurements[i], commands[i]);
-}
-
-static void publish_neso_dsmc(const void *context, const void *state, double *values) {
-    const halo_neso_dsmc_state *own = state;
-    vec6 disturbance;
-    for (int i = 0; i < 6; i++)
-        disturbance.at[i] = own->estimates[i].disturbance;
-    publish_disturbance(&((const halo_neso_dsmc *)context)->plant, &own->attitude, disturbance, values);
-}
-
 halo_status halo_build_neso_dsmc(const halo_scenario *scenario, halo_arena *memory,
                                  halo_controller_callbacks *callbacks, halo_message *message) {
     halo_neso_dsmc *neso = HALO_TAKE(memory, halo_neso_dsmc, 1);
@@ -124,22 +73,11 @@ halo_status halo_build_neso_dsmc(const halo_scenario *scenario, halo_arena *memo
                                              .context = neso,
                                              .steps_per_decision = 1,
                                              .state_size = sizeof(halo_neso_dsmc_state),
-                                             .act = act_neso_dsmc,
+                                             .act = halo_neso_dsmc_act,
                                              .signal_count = DISTURBANCES,
                                              .signals = signals,
-                                             .publish = publish_neso_dsmc};
+                                             .publish = halo_neso_dsmc_publish};
     return HALO_OK;
-}
-
-static void act_ddpg_ladrc(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                           double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    for (int i = 0; i < count; i++)
-        halo_ddpg_ladrc_decide(context, states[i], &measurements[i], scratch, commands[i]);
-}
-
-static void publish_ddpg_ladrc(const void *context, const void *state, double *values) {
-    const halo_ddpg_ladrc_state *own = state;
-    publish_observers(&((const halo_ddpg_ladrc *)context)->ladrc, &own->ladrc, own->bandwidths, values);
 }
 
 void halo_ddpg_ladrc_design(const halo_scenario *scenario, const halo_ddpg_ladrc_settings *settings,
@@ -154,8 +92,8 @@ halo_controller_callbacks halo_ddpg_ladrc_callbacks(const halo_ddpg_ladrc *contr
                                        .steps_per_decision = 1,
                                        .state_size = sizeof(halo_ddpg_ladrc_state),
                                        .scratch_size = halo_actor_scratch_floats(&controller->actor, 1) * sizeof(float),
-                                       .act = act_ddpg_ladrc,
+                                       .act = halo_ddpg_ladrc_act,
                                        .signal_count = SIGNALS,
                                        .signals = signals,
-                                       .publish = publish_ddpg_ladrc};
+                                       .publish = halo_ddpg_ladrc_publish};
 }

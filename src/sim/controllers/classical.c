@@ -15,26 +15,6 @@ static halo_plant plant_of(const halo_scenario *scenario, int steps_per_decision
     return plant;
 }
 
-static void act_pid(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                    double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_pid_decide(context, states[i], &measurements[i], commands[i]);
-}
-
-static void act_mpc(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                    double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    for (int i = 0; i < count; i++)
-        halo_mpc_decide(context, states[i], &measurements[i], scratch, commands[i]);
-}
-
-static void act_mpc_nominal(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                            double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)states;
-    for (int i = 0; i < count; i++)
-        halo_mpc_decide_nominal(context, &measurements[i], scratch, commands[i]);
-}
-
 static halo_status build_pid(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                              halo_message *message) {
     halo_pid *pid = HALO_TAKE(memory, halo_pid, 1);
@@ -46,7 +26,7 @@ static halo_status build_pid(const halo_scenario *scenario, halo_arena *memory, 
                                              .context = pid,
                                              .steps_per_decision = scenario->pid.steps_per_decision,
                                              .state_size = sizeof(halo_pid_state),
-                                             .act = act_pid};
+                                             .act = halo_pid_act};
     return HALO_OK;
 }
 
@@ -66,13 +46,13 @@ static halo_status add_mpc(const halo_scenario *scenario, const halo_mpc_setting
 
 static halo_status build_mpc(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                              halo_message *message) {
-    *callbacks = (halo_controller_callbacks){.name = "mpc", .state_size = sizeof(halo_mpc_state), .act = act_mpc};
+    *callbacks = (halo_controller_callbacks){.name = "mpc", .state_size = sizeof(halo_mpc_state), .act = halo_mpc_act};
     return add_mpc(scenario, &scenario->mpc, memory, callbacks, message);
 }
 
 static halo_status build_mpc_nominal(const halo_scenario *scenario, halo_arena *memory,
                                      halo_controller_callbacks *callbacks, halo_message *message) {
-    *callbacks = (halo_controller_callbacks){.name = "mpc-nominal", .act = act_mpc_nominal};
+    *callbacks = (halo_controller_callbacks){.name = "mpc-nominal", .act = halo_mpc_nominal_act};
     return add_mpc(scenario, &scenario->mpc_nominal, memory, callbacks, message);
 }
 

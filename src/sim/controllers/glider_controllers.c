@@ -5,8 +5,6 @@
 #include "control/glider/sliding_mode.h"
 #include "sim/gliding.h"
 
-#include <string.h>
-
 static const halo_signal signals[HALO_GLIDE_CHANNELS] = {
     {"depth_disturbance_estimate", "Disturbance of the depth", "m/s^2", HALO_SIGNAL_TRACED, "depth_disturbance"},
     {"pitch_disturbance_estimate", "Disturbance of the pitch", "rad/s^2", HALO_SIGNAL_TRACED, "pitch_disturbance"},
@@ -17,20 +15,6 @@ static halo_glider_plant plant_of(const halo_scenario *scenario, int steps_per_d
                                .density = scenario->water_density,
                                .period = steps_per_decision * scenario->step,
                                .surface = scenario->conditions.surface};
-}
-
-static void reset_ekf_pd(const void *context, void *state) { halo_ekf_pd_reset(context, state); }
-
-static void act_ekf_pd(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                       double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_ekf_pd_decide(context, states[i], &measurements[i], commands[i]);
-}
-
-static void publish_ekf_pd(const void *context, const void *state, double *values) {
-    (void)context;
-    memcpy(values, ((const halo_ekf_pd_state *)state)->disturbance, HALO_GLIDE_CHANNELS * sizeof *values);
 }
 
 halo_status halo_build_ekf_pd(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
@@ -47,28 +31,12 @@ halo_status halo_build_ekf_pd(const halo_scenario *scenario, halo_arena *memory,
                                              .context = controller,
                                              .steps_per_decision = steps,
                                              .state_size = sizeof(halo_ekf_pd_state),
-                                             .reset = reset_ekf_pd,
-                                             .act = act_ekf_pd,
+                                             .reset = halo_ekf_pd_reset,
+                                             .act = halo_ekf_pd_act,
                                              .signal_count = HALO_GLIDE_CHANNELS,
                                              .signals = signals,
-                                             .publish = publish_ekf_pd};
+                                             .publish = halo_ekf_pd_publish};
     return HALO_OK;
-}
-
-static void reset_sliding_mode(const void *context, void *state) {
-    halo_actor_critic_init(state, ((const halo_sliding_mode *)context)->settings.width);
-}
-
-static void act_sliding_mode(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                             double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_sliding_mode_decide(context, states[i], &measurements[i], commands[i]);
-}
-
-static void publish_sliding_mode(const void *context, const void *state, double *values) {
-    (void)context;
-    memcpy(values, ((const halo_actor_critic *)state)->estimate, HALO_GLIDE_CHANNELS * sizeof *values);
 }
 
 static halo_status build_sliding_mode(const char *name, halo_learning learning, const halo_scenario *scenario,
@@ -81,12 +49,12 @@ static halo_status build_sliding_mode(const char *name, halo_learning learning, 
                                              .context = controller,
                                              .steps_per_decision = 1,
                                              .state_size = sizeof(halo_actor_critic),
-                                             .reset = reset_sliding_mode,
-                                             .act = act_sliding_mode};
+                                             .reset = halo_sliding_mode_reset,
+                                             .act = halo_sliding_mode_act};
     if (learning != HALO_LEARNS_NOTHING) {
         callbacks->signal_count = HALO_GLIDE_CHANNELS;
         callbacks->signals = signals;
-        callbacks->publish = publish_sliding_mode;
+        callbacks->publish = halo_sliding_mode_publish;
     }
     return HALO_OK;
 }

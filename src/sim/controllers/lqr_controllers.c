@@ -41,62 +41,29 @@ static halo_status add_design(const halo_scenario *scenario, bool integrating, h
     return design(scenario, &scenario->lqr, integrating, lqr, message);
 }
 
-static void act_lqr(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                    double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)states, (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_lqr_decide(context, &measurements[i], commands[i]);
-}
-
 halo_status halo_build_lqr(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                            halo_message *message) {
-    *callbacks = (halo_controller_callbacks){.name = "lqr", .act = act_lqr};
+    *callbacks = (halo_controller_callbacks){.name = "lqr", .act = halo_lqr_act};
     return add_design(scenario, false, memory, callbacks, message);
 }
 
 static const halo_signal rejected_gains = {"rejected_gains", "Gains rejected as unstable", .summary = HALO_SIGNAL_LAST};
 
-static void act_lqr_mit(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                        double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_lqr_mit_decide(context, states[i], &measurements[i], commands[i]);
-}
-
-static void publish_lqr_mit(const void *context, const void *state, double *values) {
-    (void)context;
-    values[0] = ((const halo_lqr_state *)state)->rejected_gains;
-}
-
 halo_status halo_build_lqr_mit(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                                halo_message *message) {
     *callbacks = (halo_controller_callbacks){.name = "lqr-mit",
                                              .state_size = sizeof(halo_lqr_state),
-                                             .act = act_lqr_mit,
+                                             .act = halo_lqr_mit_act,
                                              .signal_count = 1,
                                              .signals = &rejected_gains,
-                                             .publish = publish_lqr_mit};
+                                             .publish = halo_lqr_mit_publish};
     return add_design(scenario, false, memory, callbacks, message);
-}
-
-static void act_lqi(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                    double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_lqi_decide(context, states[i], &measurements[i], commands[i]);
 }
 
 halo_status halo_build_lqi(const halo_scenario *scenario, halo_arena *memory, halo_controller_callbacks *callbacks,
                            halo_message *message) {
-    *callbacks = (halo_controller_callbacks){.name = "lqi", .state_size = sizeof(halo_lqr_state), .act = act_lqi};
+    *callbacks = (halo_controller_callbacks){.name = "lqi", .state_size = sizeof(halo_lqr_state), .act = halo_lqi_act};
     return add_design(scenario, true, memory, callbacks, message);
-}
-
-static void act_lqr_estimate(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                             double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    (void)scratch;
-    for (int i = 0; i < count; i++)
-        halo_lqr_estimate_decide(context, states[i], &measurements[i], commands[i]);
 }
 
 static const halo_signal diagnosis_signals[] = {
@@ -105,15 +72,6 @@ static const halo_signal diagnosis_signals[] = {
     {"stuck_thrust", "Its thrust, if stuck", "N", .summary = HALO_SIGNAL_LAST},
     {"alarm_time", "Time of the alarm", "s", .summary = HALO_SIGNAL_LAST},
 };
-
-static void publish_diagnosis(const void *context, const void *state, double *values) {
-    (void)context;
-    const halo_blame *blame = &((const halo_lqr_estimate_state *)state)->diagnosis.blame;
-    values[0] = blame->found ? blame->thruster + 1.0 : NAN;
-    values[1] = blame->found ? blame->efficiency : NAN;
-    values[2] = blame->stuck ? blame->thrust : NAN;
-    values[3] = blame->found ? blame->time : NAN;
-}
 
 static halo_diagnostician diagnostician_of(const halo_scenario *scenario) {
     halo_diagnostician diagnostician = {.limit = scenario->actuators.limit, .significance = scenario->lqr.significance};
@@ -143,10 +101,10 @@ halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *m
                                              .context = controller,
                                              .steps_per_decision = scenario->lqr.steps_per_decision,
                                              .state_size = sizeof(halo_lqr_estimate_state),
-                                             .act = act_lqr_estimate,
+                                             .act = halo_lqr_estimate_act,
                                              .signal_count = HALO_COUNT(diagnosis_signals),
                                              .signals = diagnosis_signals,
-                                             .publish = publish_diagnosis};
+                                             .publish = halo_lqr_estimate_publish};
     HALO_TRY(design(scenario, &scenario->lqr, false, &controller->lqr, message));
     tell_lag(scenario, &controller->lqr.plant);
     return HALO_OK;
@@ -163,28 +121,10 @@ halo_status halo_lqr_sac_design(const halo_scenario *scenario, const halo_lqr_se
     return HALO_OK;
 }
 
-static void act_lqr_sac(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                        double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    for (int i = 0; i < count; i++)
-        halo_lqr_sac_decide(context, states[i], &measurements[i], scratch, commands[i]);
-}
-
-static int traced_weights(const halo_lqr_sac *controller) {
-    return controller->count < HALO_MAX_SIGNALS ? controller->count : HALO_MAX_SIGNALS - 1;
-}
-
-static void publish_weights(const void *context, const void *state, double *values) {
-    const halo_lqr_sac *controller = context;
-    const halo_lqr_state *lqr = &((const halo_lqr_sac_state *)state)->lqr;
-    values[0] = lqr->rejected_gains;
-    for (int i = 0; i < traced_weights(controller); i++)
-        values[1 + i] = halo_lqr_gain_of(&controller->lqr, lqr)->design.surge_weights[controller->weighted[i]];
-}
-
 halo_status halo_lqr_sac_callbacks(const halo_lqr_sac *controller, halo_arena *memory,
                                    halo_controller_callbacks *callbacks, halo_message *message) {
     typedef char name[48];
-    const int weights = traced_weights(controller);
+    const int weights = halo_lqr_sac_published(controller);
     halo_signal *signals = HALO_TAKE(memory, halo_signal, 1 + weights);
     name *keys = HALO_TAKE(memory, name, weights), *labels = HALO_TAKE(memory, name, weights);
     if (memory->failed)
@@ -201,9 +141,9 @@ halo_status halo_lqr_sac_callbacks(const halo_lqr_sac *controller, halo_arena *m
                                     .steps_per_decision = controller->lqr.settings.steps_per_decision,
                                     .state_size = sizeof(halo_lqr_sac_state),
                                     .scratch_size = sizeof(float) * halo_actor_scratch_floats(&controller->actor, 1),
-                                    .act = act_lqr_sac,
+                                    .act = halo_lqr_sac_act,
                                     .signal_count = 1 + weights,
                                     .signals = signals,
-                                    .publish = publish_weights};
+                                    .publish = halo_lqr_sac_publish};
     return HALO_OK;
 }
