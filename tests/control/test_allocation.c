@@ -2,6 +2,7 @@
 
 #include "control/plant.h"
 #include "math/random.h"
+#include "model/mixer.h"
 
 static halo_allocator allocator_for(const halo_vehicle *vehicle) {
     halo_plant plant;
@@ -97,8 +98,37 @@ TEST(a_load_that_is_not_finite_stops_the_thrusters) {
     assert_near(dot6(given, given), 0, 0);
 }
 
+/* Half of the trials have a dead thruster, whose command is then free to satisfy the mixer. */
+TEST(behind_a_mixer_commands_fit_it_and_still_give_the_load) {
+    halo_random random = halo_random_seed(5);
+    for (int trial = 0; trial < 200; trial++) {
+        halo_vehicle vehicle = load_vehicle(HEAVY);
+        vehicle.mixer = 2;
+        for (int t = 0; t < 8; t++)
+            vehicle.thrusters[t].dead_band = 0; /* whose ramp is inexact */
+        halo_allocator allocator = allocator_for(&vehicle);
+        const int dead = trial % 16;
+        if (dead < 8)
+            halo_allocator_weaken(&allocator, dead, 0);
+        vec6 wanted;
+        for (int i = 0; i < 6; i++)
+            wanted.at[i] = halo_random_uniform(&random, -1, 1) * (i < 3 ? 6 : 0.6);
+        double shares[HALO_MAX_THRUSTERS], u[HALO_MAX_THRUSTERS];
+        halo_allocate(&allocator, wanted, shares);
+        halo_commands_for(&allocator, shares, u);
+        assert_near(u[0] + u[1] + u[2] + u[3], 0, 1e-12);
+        assert_near(u[4] - u[5] - u[6] + u[7], 0, 1e-12);
+        if (dead < 8)
+            u[dead] = 0;
+        const vec6 given = load_under(&vehicle, u);
+        for (int i = 0; i < 6; i++)
+            assert_near(given.at[i], wanted.at[i], 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(behind_a_mixer_commands_fit_it_and_still_give_the_load),
         cmocka_unit_test(the_inverse_curve_undoes_the_curve_and_has_no_jump),
         cmocka_unit_test(any_load_that_some_commands_give_is_met),
         cmocka_unit_test(one_to_sixteen_thrusters_share_a_load_evenly),

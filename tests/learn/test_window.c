@@ -68,6 +68,11 @@ TEST(with_a_thruster_that_sticks_and_sensors_that_drop_out) {
 
 TEST(with_dead_bands_and_substeps) { check_gradient(SCENARIO("field", EXACT, "step=0.06"), 1e-2); }
 
+TEST(behind_a_mixer) {
+    check_gradient(SCENARIO("field", EXACT, "vehicle=bluerov2-heavy-marinegym", "vehicle.mixer=ardusub-vectored-6dof"),
+                   1e-2);
+}
+
 /* Frees the scenario. */
 static void first_gradient(halo_scenario *scenario, int threads, float gradient[], size_t count) {
     halo_adjoint adjoint;
@@ -103,6 +108,7 @@ int main(void) {
         cmocka_unit_test(with_noise_delay_and_a_thruster_that_dies),
         cmocka_unit_test(with_a_thruster_that_sticks_and_sensors_that_drop_out),
         cmocka_unit_test(with_dead_bands_and_substeps),
+        cmocka_unit_test(behind_a_mixer),
         cmocka_unit_test(vectors_agree_with_float64_and_threads_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-/* The shares that give, with the fault, the load that these would have given without it. */
-static void reallocate(const halo_plant *plant, const halo_blame *blame, double *shares) {
+/* The commands that give, with the fault, the load that these shares would have given without it. */
+static void reallocate(const halo_plant *plant, const halo_blame *blame, double *shares, double *commands) {
     vec6 load = halo_load_of(&plant->allocator, shares);
     for (int i = 0; i < 6; i++)
         load.at[i] -= blame->thrust * plant->frame.allocation[blame->thruster][i];
     halo_allocator weakened = plant->allocator;
     halo_allocator_weaken(&weakened, blame->thruster, blame->efficiency);
     halo_allocate(&weakened, load, shares);
+    halo_exact_commands_for(&weakened, shares, commands);
 }
 
 void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_estimate_state *state,
@@ -20,8 +21,9 @@ void halo_lqr_estimate_decide(const halo_lqr_estimate *controller, halo_lqr_esti
     double shares[HALO_MAX_THRUSTERS];
     halo_lqr_shares(lqr, &lqr->nominal, &view, shares);
     if (state->diagnosis.blame.found)
-        reallocate(&lqr->plant, &state->diagnosis.blame, shares);
-    halo_exact_commands_for(&lqr->plant.allocator, shares, commands);
+        reallocate(&lqr->plant, &state->diagnosis.blame, shares, commands);
+    else
+        halo_exact_commands_for(&lqr->plant.allocator, shares, commands);
     memcpy(state->commands, commands, (size_t)lqr->plant.allocator.count * sizeof *commands);
 }
 
