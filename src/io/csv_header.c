@@ -29,10 +29,16 @@ static title split_title(const char *cell) {
     return split;
 }
 
+static bool is_among(const char *words, const char *name) {
+    const size_t length = strcspn(words, " ");
+    return (strncmp(words, name, length) == 0 && !name[length]) ||
+           (words[length] && is_among(words + length + 1, name));
+}
+
 static int column_named(const halo_csv_format *format, const char *name) {
     for (int i = 0; i < format->column_count; i++) {
         const halo_column *column = &format->columns[i];
-        if (strcmp(column->name, name) == 0 || (column->alias && strcmp(column->alias, name) == 0))
+        if (strcmp(column->name, name) == 0 || (column->alias && is_among(column->alias, name)))
             return i;
     }
     return -1;
@@ -115,17 +121,29 @@ static halo_status read_title(const char *path, const halo_csv_format *format, h
                        path, header->line, split.unit, header->title[index], split.name);
 }
 
-halo_status halo_csv_header_find(const char *path, const halo_text *text, const halo_csv_format *format,
-                                 halo_csv_header *header, halo_message *message) {
-    candidate best = {0};
+static halo_status find_best(const char *path, const halo_text *text, const halo_csv_format *format, candidate *best,
+                             halo_csv_header *header, halo_message *message) {
     halo_status status = HALO_OK;
     for (const char *delimiter = "|\t;,"; *delimiter; delimiter++) {
         halo_csv_rows rows;
-        halo_csv_rows_open(&rows, path, text->data, text->size, *delimiter);
+        halo_csv_rows_open(&rows, path, text->data, strlen(text->data), *delimiter);
         /* A wrong delimiter may fail where the right one does not. */
-        status = consider_rows(&rows, *delimiter, format, &best, header, message);
+        status = consider_rows(&rows, *delimiter, format, best, header, message);
         halo_csv_rows_close(&rows);
     }
+    return status;
+}
+
+int halo_csv_header_rank(const halo_text *text, const halo_csv_format *format) {
+    candidate best = {0};
+    find_best("", text, format, &best, &(halo_csv_header){0}, &(halo_message){0});
+    return best.rank;
+}
+
+halo_status halo_csv_header_find(const char *path, const halo_text *text, const halo_csv_format *format,
+                                 halo_csv_header *header, halo_message *message) {
+    candidate best = {0};
+    const halo_status status = find_best(path, text, format, &best, header, message);
     if (best.rank == 0 && status != HALO_OK)
         return status;
     if (best.rank == 0)

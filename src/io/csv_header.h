@@ -17,6 +17,9 @@ typedef struct {
     char title[HALO_CSV_MAX_COLUMNS][HALO_CSV_CELL];
 } halo_csv_header;
 
+/* How well the text's best row suits the format: two for each required column that it names, and one more if it is no
+ * comment. */
+int halo_csv_header_rank(const halo_text *text, const halo_csv_format *format);
 halo_status halo_csv_header_find(const char *path, const halo_text *text, const halo_csv_format *format,
                                  halo_csv_header *header, halo_message *message);
 

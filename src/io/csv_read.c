@@ -125,11 +125,17 @@ static halo_status read_text(reader *r, const char *path, const halo_text *text)
     return status;
 }
 
+halo_status halo_csv_parse(const char *path, const halo_text *text, const halo_csv_format *format, halo_table *table,
+                           halo_message *message) {
+    *table = (halo_table){0};
+    return read_text(&(reader){.format = format, .table = table, .message = message}, path, text);
+}
+
 halo_status halo_csv_read(const char *path, const halo_csv_format *format, halo_table *table, halo_message *message) {
     *table = (halo_table){0};
     halo_text text;
     HALO_TRY(halo_file_read(path, HALO_CSV_MAX_BYTES, &text, message));
-    const halo_status status = read_text(&(reader){.format = format, .table = table, .message = message}, path, &text);
+    const halo_status status = halo_csv_parse(path, &text, format, table, message);
     halo_text_free(&text);
     return status;
 }

@@ -3,7 +3,7 @@
 #define HALO_IO_CSV_READ_H
 
 #include "base/notes.h"
-#include "base/status.h"
+#include "base/text.h"
 #include "io/units.h"
 
 #include <stdbool.h>
@@ -11,7 +11,7 @@
 enum { HALO_CSV_MAX_BYTES = 256 << 20, HALO_CSV_MAX_ROW_BYTES = 1 << 16, HALO_CSV_MAX_COLUMNS = 64 };
 
 typedef struct {
-    const char *name, *alias; /* lower case; the alias may be NULL */
+    const char *name, *alias; /* lower case; the alias may be NULL, or several between spaces */
     halo_quantity quantity;
     bool optional; /* it may be absent, and its cells empty */
 } halo_column;
@@ -33,6 +33,9 @@ typedef struct {
 
 /* The table has at least one row. Free it whether or not this succeeds. */
 halo_status halo_csv_read(const char *path, const halo_csv_format *format, halo_table *table, halo_message *message);
+/* The same for a file that is in memory. */
+halo_status halo_csv_parse(const char *path, const halo_text *text, const halo_csv_format *format, halo_table *table,
+                           halo_message *message);
 void halo_table_free(halo_table *table);
 
 #endif

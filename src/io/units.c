@@ -24,6 +24,8 @@ static const struct {
     {HALO_SPEED, 1852.0 / 3600, " kn kt kts knot knots "},
     {HALO_ANGLE, 180 / HALO_PI, "  rad radians "},
     {HALO_ANGLE, 1, " deg degree degrees \xC2\xB0 \xB0 "},
+    {HALO_COORDINATE, 1, "  deg degree degrees dd wgs84 \xC2\xB0 \xB0 "},
+    {HALO_COORDINATE, 180 / HALO_PI, " rad radians "},
     {HALO_TIME, 1, "  s sec secs seconds timestamp "},
     {HALO_TIME, 0.001, " ms "},
     {HALO_TIME, 60, " min minutes "},

@@ -9,6 +9,7 @@ typedef enum {
     HALO_LENGTH,      /* m */
     HALO_SPEED,       /* m/s */
     HALO_ANGLE,       /* degrees */
+    HALO_COORDINATE,  /* latitude or longitude, degrees */
     HALO_TIME,        /* s */
     HALO_TURN_RATE,   /* degrees a second */
     HALO_VOLUME,      /* m^3 */
