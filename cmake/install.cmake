@@ -1,3 +1,8 @@
+if(SKBUILD)
+    include(cmake/wheel.cmake)
+    return()
+endif()
+
 include(GNUInstallDirs)
 
 # The pkg-config file finds the prefix from its own place, so `cmake --install --prefix` works.

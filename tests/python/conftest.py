@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HALOCLINE_BUILD", ROOT / "build")).resolve()
+os.environ["HALOCLINE_LIBRARY"] = str(BUILD / "libhalocline.so")  # for the package in python/
 
 
 class Program:
