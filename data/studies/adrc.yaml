@@ -93,6 +93,41 @@ tables:
       - {label: "p, paired", metric: cost, show: paired, against: tuned}
       - {label: Effort, metric: effort}
       - *peak
+claims:
+  - claim: On the helix, DDPG-LADRC has less steady error than PID and fixed LADRC on every axis.
+    source: Table 7
+    scenario: adrc-helix
+    controller: ddpg-helix
+    below: [pid, ladrc]
+    cases: &axes [{metric: rmse.x}, {metric: rmse.y}, {metric: rmse.z}, {metric: rmse.yaw}]
+  - claim: It settles sooner than both on every axis.
+    source: Conclusions
+    scenario: adrc-helix
+    controller: ddpg-helix
+    below: [pid, ladrc]
+    cases: [{metric: settling_time.x}, {metric: settling_time.y}, {metric: settling_time.z}, {metric: settling_time.yaw}]
+  - claim: On the survey, it has less error than fixed LADRC and NESO-DSMC on every axis.
+    source: Table 8
+    scenario: adrc-survey
+    controller: ddpg-survey
+    below: [ladrc, neso-dsmc]
+    cases: *axes
+  - claim: The gain comes from setting the observer online, which fixed parameters cannot match.
+    text: Tested against the same law with its observers held at the top of the agent's range.
+    source: Abstract
+    scenario: adrc-survey
+    controller: ddpg-survey
+    below:
+      controller: ladrc
+      set: {ladrc.controller_bandwidth: 20, ladrc.observer_bandwidth: 100, ladrc.feed_forward: true}
+    cases: *axes
+  - claim: Setting the observer online is more robust than fixed parameters.
+    text: Tested with noise, limits, lag and gusts, against tuned fixed bandwidths.
+    source: Abstract
+    scenario: adrc-noisy
+    controller: ddpg-noisy
+    metric: cost
+    below: tuned
 figures:
   - title: Total disturbance in y on the helix, under ladrc
     scenario: adrc-helix

@@ -75,6 +75,29 @@ tables:
       - {label: Depth RMSE (m), metric: depth_rmse}
       - {label: Pitch RMSE (rad), metric: pitch_rmse}
       - {label: Pump's travel, metric: pump_travel}
+claims:
+  - &depth
+    claim: SD-RLSMC follows depth more closely than SMC and RLSMC, in all three conditions.
+    source: Tables 5 and 7
+    controller: sd-rlsmc
+    metric: depth_rmse
+    below: [smc, rlsmc]
+    cases: [{scenario: glider-uncertain}, {scenario: glider-waves}, {scenario: glider-current}]
+  - {<<: *depth, claim: It follows pitch more closely than both., metric: pitch_rmse}
+  - {<<: *depth, claim: It overshoots less in pitch than both., metric: pitch_overshoot}
+  - claim: In waves and current, its RMS errors are about 42% below SMC's.
+    text: Tested as at least 40%.
+    source: Introduction
+    controller: sd-rlsmc
+    below: smc
+    by: 40
+    cases:
+      - {scenario: glider-waves, metric: depth_rmse}
+      - {scenario: glider-waves, metric: pitch_rmse}
+      - {scenario: glider-current, metric: depth_rmse}
+      - {scenario: glider-current, metric: pitch_rmse}
+  - {<<: *depth, claim: Its pump takes less power than SMC's., source: Tables 6 and 8, metric: pump_power, below: smc}
+  - {<<: *depth, claim: So does its moving mass., source: Tables 6 and 8, metric: mass_power, below: smc}
 figures:
   - title: Pitch in waves
     scenario: glider-waves

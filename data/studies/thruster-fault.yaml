@@ -111,6 +111,36 @@ tables:
       - {label: "lqr-mit, Welch", show: welch, against: lqr-mit, published: [1.64e-13, 5.77e-15, 1.81e-4, 1.24e-8]}
       - *paired_lqr
       - *paired_mit
+claims:
+  - &less
+    claim: After a fault of any size, LQR-SAC sways less than the LQR and the adaptive LQR.
+    source: Table 2
+    scenario: thruster-fault
+    controller: lqr-sac
+    metric: sway_sum
+    below: [lqr, lqr-mit]
+    cases: [{sweep: fault.efficiency, values: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}]
+  - <<: *less
+    claim: After a fault that leaves up to 70% of the thrust, it yaws less than both.
+    metric: yaw_sum
+    cases: [{sweep: fault.efficiency, values: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]}]
+  - claim: With a dead thruster, it cuts the LQR's sway by 73.9% and its yaw by 57.5%.
+    source: Section 5.2
+    scenario: thruster-fault
+    controller: lqr-sac
+    below: lqr
+    cases:
+      - {metric: sway_sum, by: 73.9, set: {fault.efficiency: 0}}
+      - {metric: yaw_sum, by: 57.5, set: {fault.efficiency: 0}}
+  - &noisy
+    <<: *less
+    claim: On a vehicle that differs from its training, it sways significantly less than both.
+    text: The paper's vehicle is real. Ours is simulated, with noise, lag and a wrong model.
+    source: Tables 3 and 4
+    scenario: thruster-fault-noisy
+    set: {fault.detection: threshold, episodes: 40}
+    cases: [{sweep: fault.efficiency, values: [0, 0.1, 0.4, 0.7]}]
+  - {<<: *noisy, claim: "There, it also yaws significantly less than both.", text: "", source: Tables 3 and 5, metric: yaw_sum}
 figures:
   - &plan
     title: Thruster 1 dead

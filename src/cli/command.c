@@ -12,6 +12,8 @@ static const struct {
     [OPTION_CONTROLLER] = {"controller", "C", "a stock controller's name or a trained controller's file"},
     [OPTION_METHOD] = {"method", "M", "how to train; `halocline list` names the methods"},
     [OPTION_RESUME] = {"resume", "", "carry on an unfinished run: that in --out, else this scenario's newest in runs/"},
+    [OPTION_QUICK] = {"quick", "", "the smaller version that the study defines"},
+    [OPTION_SEEDS] = {"seeds", "N", "how many seeds to train each controller with (default: the study's)"},
     [OPTION_DEVICE] = {"device", "cpu", "where to train; this build has only the CPU"},
     [OPTION_VEHICLE] = {"vehicle", "V", "a stock name or a YAML file, in place of the scenario's vehicle"},
     [OPTION_ROUTE] = {"route", "FILE", "a CSV file with the columns north,east,down, in place of the scenario's route"},
@@ -100,7 +102,7 @@ static halo_status store(const cli_command *command, int option, const char *val
                               CLI_MAX_SETTINGS);
         arguments->settings[arguments->setting_count++] = value;
     }
-    if (option == OPTION_VALIDATE || option == OPTION_CTD || option == OPTION_COLUMN) {
+    if (option == OPTION_CONTROLLER || option == OPTION_VALIDATE || option == OPTION_CTD || option == OPTION_COLUMN) {
         if (arguments->repeated_count == CLI_MAX_SETTINGS)
             return cli_refuse(message,
                               "over %d files and columns are given by options; quote a pattern, such as 'day2/*.csv'",

@@ -10,6 +10,8 @@ typedef enum {
     OPTION_CONTROLLER,
     OPTION_METHOD,
     OPTION_RESUME,
+    OPTION_QUICK,
+    OPTION_SEEDS,
     OPTION_DEVICE,
     OPTION_VEHICLE,
     OPTION_ROUTE,
@@ -59,7 +61,7 @@ typedef struct {
     int setting_count;
     const char *settings[CLI_MAX_SETTINGS]; /* each --set, in order */
     int repeated_count;
-    cli_repeated repeated[CLI_MAX_SETTINGS]; /* each --validate, --ctd and --column */
+    cli_repeated repeated[CLI_MAX_SETTINGS]; /* each --controller, --validate, --ctd and --column */
 } cli_arguments;
 
 typedef struct {

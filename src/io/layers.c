@@ -13,7 +13,7 @@ typedef struct {
     halo_message *message;
 } loader;
 
-static halo_status resolve(const halo_node *node, halo_path *path, halo_message *message) {
+halo_status halo_layers_resolve(const halo_node *node, halo_path *path, halo_message *message) {
     if (node->kind != HALO_SCALAR || halo_node_is_empty(node))
         return halo_node_refuse(node, message, "names nothing; give a name or a path");
     if (node->source->origin == HALO_FROM_TEXT)
@@ -27,7 +27,7 @@ static halo_status resolve(const halo_node *node, halo_path *path, halo_message 
 }
 
 halo_status halo_layers_path(const halo_node *node, halo_path *path, halo_message *message) {
-    HALO_TRY(resolve(node, path, message));
+    HALO_TRY(halo_layers_resolve(node, path, message));
     if (!halo_file_exists(path->text))
         return halo_node_refuse(node, message, "names %.400s, but there is no such file", path->text);
     return HALO_OK;
@@ -94,7 +94,7 @@ static halo_status open_document(const loader *l, const char *kind, const halo_n
         return add_identity(l, *document);
     }
     halo_path path;
-    HALO_TRY(resolve(name, &path, l->message));
+    HALO_TRY(halo_layers_resolve(name, &path, l->message));
     if (!halo_file_exists(path.text)) {
         blame_name(l, kind, name, path.text);
         return HALO_BAD_INPUT;

@@ -17,5 +17,7 @@ halo_status halo_layers_scenario(halo_forest *forest, const char *name, const ch
 /* The file that a scalar names; a relative path starts from the folder of the file that holds the scalar. Refuses if
  * there is no such file. */
 halo_status halo_layers_path(const halo_node *node, halo_path *path, halo_message *message);
+/* The same, whether or not the file exists. */
+halo_status halo_layers_resolve(const halo_node *node, halo_path *path, halo_message *message);
 
 #endif

@@ -55,7 +55,7 @@ static halo_status show_scenario(const char *name, halo_stock_item *item, halo_t
 
 static halo_status show_study(const char *name, halo_stock_item *item, halo_text *yaml, halo_message *message) {
     halo_study_file file;
-    const halo_status status = halo_study_file_open(name, &file, message);
+    const halo_status status = halo_study_file_open(name, &(halo_study_choices){0}, &file, message);
     memcpy(item->description, file.words.description, sizeof item->description);
     if (status == HALO_OK)
         halo_text_add(yaml, file.yaml);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "io/keys_read.h"
 #include "io/stock.h"
+#include "io/study_choices.h"
 #include "io/yaml_parse.h"
 
 #include <string.h>
@@ -24,27 +25,46 @@ static const char *const shows[] = {"value", "cut", "welch", "paired", NULL};
     {NODE("against", "The controller that a cut or a test is against")}
 #define ITEM_KEYS \
     {OPTIONAL(label, "Its name in the table or the legend")}, \
-    {NODE("sweep", "A scenario key")}, \
-    {NODE("values", "The values of that key")}
+    SWEEP_KEYS
 #define AXIS_KEYS \
     {NODE("x", "A column of trajectory.csv")}, \
     {NODE("y", "A column of trajectory.csv")}, \
     {NODE("minus", "A column to take from y")}
+#define CURVE_KEYS \
+    {NODE("training", "A name from train, or a progress.csv, whose learning curve to draw")}, \
+    {WORD(stage), HALO_WITHIN(1, 3), .otherwise = "all", .help = "The stage of training to draw"}
+#define TEST_KEYS RUN_KEYS, \
+    {NODE("metric", "A key of metrics.json")}, \
+    {NODE("below", "Numbers or controllers that the metric lies below")}, \
+    {NODE("above", "Numbers or controllers that the metric lies above")}, \
+    {NODE("near", "Numbers or controllers that the metric lies near")}, \
+    {WORD(by), .unit = "per cent", HALO_WITHIN(0, 1e6), .otherwise = "0", .help = "The least margin, or for near the greatest"}
+#define SWEEP_KEYS \
+    {NODE("sweep", "A scenario key")}, \
+    {NODE("values", "The values of that key")}
+#define SEEDS_KEY \
+    {WORD(seeds), HALO_WITHIN(1, HALO_STUDY_MAX_SEEDS), .otherwise = "1", .help = "How many seeds to train with"}
 /* clang-format on */
 
 const halo_key halo_study_keys[] = {
     {OPTIONAL(description, "One line on what it shows")},
     {OPTIONAL(paper, "Where the published figures are from")},
     {OPTIONAL(text, "An opening paragraph")},
+    SEEDS_KEY,
+    {NODE("set", "Keys to change in every scenario")},
+    {NODE("claims", "What the paper claims, with a test of each")},
     {NODE("train", "Controllers to train or tune")},
     {NODE("tables", "Tables of metrics")},
-    {NODE("figures", "Charts of first episodes")},
+    {NODE("figures", "Charts of first episodes, and learning curves")},
     {0},
 };
 
 const halo_key halo_study_training_keys[] = {
     {WORD(name), .help = "What the tables call the trained controller"},
     {NODE("method", "How to train")},
+    {NODE("from", "An earlier training to start from")},
+    SEEDS_KEY,
+    SWEEP_KEYS,
     RUN_KEYS,
     {0},
 };
@@ -65,6 +85,17 @@ const halo_key halo_study_row_keys[] = {ITEM_KEYS, {NODE("published", "A figure 
 
 const halo_key halo_study_against_keys[] = {RUN_KEYS, {0}};
 
+const halo_key halo_study_claim_keys[] = {
+    {WORD(claim), .help = "The claim, in words"},
+    {OPTIONAL(text, "A remark beneath it")},
+    {OPTIONAL(source, "Where the paper makes it")},
+    {NODE("cases", "The cases that it covers")},
+    TEST_KEYS,
+    {0},
+};
+
+const halo_key halo_study_case_keys[] = {ITEM_KEYS, TEST_KEYS, {0}};
+
 const halo_key halo_study_figure_keys[] = {
     {WORD(title), .help = "The figure's caption"},
     {OPTIONAL(x_label, "Of the axis")},
@@ -76,11 +107,13 @@ const halo_key halo_study_figure_keys[] = {
      .help = "The times to draw"},
     {NODE("lines", "The lines")},
     AXIS_KEYS,
+    CURVE_KEYS,
     RUN_KEYS,
     {0},
 };
 
-const halo_key halo_study_line_keys[] = {ITEM_KEYS, {OPTIONAL(dashed, "Draws it dashed")}, AXIS_KEYS, RUN_KEYS, {0}};
+const halo_key halo_study_line_keys[] = {
+    ITEM_KEYS, {OPTIONAL(dashed, "Draws it dashed")}, AXIS_KEYS, CURVE_KEYS, RUN_KEYS, {0}};
 
 static halo_status parse(halo_study_file *file, const char *name, halo_origin origin, const char *yaml, size_t size,
                          halo_message *message) {
@@ -94,10 +127,10 @@ static halo_status parse(halo_study_file *file, const char *name, halo_origin or
     char *extension = strrchr(file->words.name, '.');
     if (extension)
         *extension = '\0';
-    return halo_keys_read(halo_study_keys, file->tree, &file->words, NULL, message);
+    return HALO_OK;
 }
 
-halo_status halo_study_file_open(const char *name, halo_study_file *file, halo_message *message) {
+static halo_status read_tree(const char *name, halo_study_file *file, halo_message *message) {
     enum { MAX_BYTES = 1 << 20 };
     *file = (halo_study_file){0};
     const halo_stock_file *stock = halo_stock_find("study", name);
@@ -110,4 +143,18 @@ halo_status halo_study_file_open(const char *name, halo_study_file *file, halo_m
     const halo_status status = parse(file, name, HALO_FROM_FILE, yaml.data, yaml.size, message);
     halo_text_free(&yaml);
     return status;
+}
+
+halo_status halo_study_file_open(const char *name, const halo_study_choices *choices, halo_study_file *file,
+                                 halo_message *message) {
+    HALO_TRY(read_tree(name, file, message));
+    HALO_TRY(halo_study_choose(&file->forest, file->tree, choices, message));
+    HALO_TRY(halo_keys_read(halo_study_keys, file->tree, &file->words, NULL, message));
+    if (choices->seeds < 0 || choices->seeds > HALO_STUDY_MAX_SEEDS)
+        return halo_refuse(message, "seeds is %d; give 1 to %d", choices->seeds, HALO_STUDY_MAX_SEEDS);
+    if (choices->seeds && !halo_node_find(file->tree, "train"))
+        return halo_refuse(message, "%.400s trains nothing; leave out --seeds", name);
+    if (choices->seeds || !file->words.seeds)
+        file->words.seeds = choices->seeds ? choices->seeds : 1;
+    return HALO_OK;
 }

@@ -1,5 +1,6 @@
 #include "base/status.h"
 #include "check.h"
+#include "math/random.h"
 #include "study/statistics.h"
 
 static halo_estimate estimate_of_squares_modulo_seven(int count, double offset) {
@@ -113,6 +114,37 @@ TEST(samples_that_are_single_or_constant_are_handled) {
     assert_near(halo_test_welch(&varied, &twos), 0.230199641080, 1e-10); /* ttest_1samp([-1, 0, 1, 2, 3], 2) */
 }
 
+enum { SEEDS = 3, EPISODES = 20 };
+
+static double cell_of(const void *table, int row, int column) {
+    return ((const double *)table)[row * EPISODES + column];
+}
+
+/* The true mean is 0. Pooling the 60 values would cover it a third of the time where the seeds dominate. */
+TEST(crossed_intervals_cover_the_mean_whichever_of_seeds_and_episodes_varies) {
+    static const double deviations[][3] = {{1, 0.1, 0.1}, {0.1, 1, 0.1}, {0.1, 0.1, 1}, {0.4, 1, 0.3}, {1, 1, 1}};
+    enum { TRIALS = 1000 };
+    halo_random random = halo_random_seed(1);
+    for (int i = 0; i < HALO_COUNT(deviations); i++) {
+        int covered = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            double seeds[SEEDS], table[SEEDS * EPISODES];
+            for (int seed = 0; seed < SEEDS; seed++)
+                seeds[seed] = deviations[i][0] * halo_random_normal(&random);
+            for (int episode = 0; episode < EPISODES; episode++) {
+                const double own = deviations[i][1] * halo_random_normal(&random);
+                for (int seed = 0; seed < SEEDS; seed++)
+                    table[seed * EPISODES + episode] =
+                        seeds[seed] + own + deviations[i][2] * halo_random_normal(&random);
+            }
+            const halo_estimate estimate =
+                halo_spread_interval(halo_spread_crossed(cell_of, table, SEEDS, EPISODES, false));
+            covered += estimate.low < 0 && estimate.high > 0;
+        }
+        assert_in_range(covered, 0.9 * TRIALS, 0.99 * TRIALS);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mean_intervals_match_scipy),
@@ -123,6 +155,7 @@ int main(void) {
         cmocka_unit_test(t_tests_match_scipy),
         cmocka_unit_test(the_exact_test_matches_scipy),
         cmocka_unit_test(samples_that_are_single_or_constant_are_handled),
+        cmocka_unit_test(crossed_intervals_cover_the_mean_whichever_of_seeds_and_episodes_varies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,25 +10,42 @@
 #include <stdint.h>
 
 enum {
-    HALO_PLAN_MAX_ITEMS = 64, /* trainings, tables, figures, and the rows of a table */
+    HALO_PLAN_MAX_ITEMS = 64, /* of each list in the file, and the rows of a table */
     HALO_PLAN_MAX_COLUMNS = HALO_TABLE_COLUMNS - 1,
-    HALO_PLAN_MAX_RUNS = 2048
+    HALO_PLAN_MAX_TRAININGS = 1024,
+    HALO_PLAN_MAX_RUNS = 4096,
+    HALO_PLAN_MAX_TESTS = 256 /* of a claim */
 };
 
-typedef struct {
-    const char *name, *method;
-    halo_scenario *scenario;
-    char folder[96]; /* within the study's; set once it has been trained, as are the next two */
-    long long frames;
-    double seconds;
-} halo_plan_training;
+typedef struct halo_plan_training halo_plan_training;
 
-/* A controller on a scenario. */
+/* A controller file that a training leaves. */
 typedef struct {
-    uint64_t request;                   /* a hash of what was asked for */
-    const char *controller;             /* a stock name or a path, unless it is trained */
-    const halo_plan_training *training; /* or NULL */
-    const char *settings;               /* those that the study gives, as "key=value", parted by "; " */
+    const halo_plan_training *training; /* NULL for none */
+    const char *file;                   /* in its folder */
+} halo_plan_product;
+
+/* One training run. Those that differ only in their seeds are neighbours. */
+struct halo_plan_training {
+    const char *name, *method;
+    const char *swept; /* "key=value", or NULL */
+    int seed, seeds;   /* its place among those neighbours, and their number */
+    halo_plan_product from;
+    halo_scenario *scenario;
+    uint64_t hash;    /* of its inputs; set as the study starts, as is the next */
+    char folder[96];  /* within the study's */
+    long long frames; /* set once it has been trained, as is the next */
+    double seconds;
+};
+
+/* A controller on a scenario. Those that differ only in their training seeds are neighbours, and whatever shows them
+ * points to the first. */
+typedef struct {
+    uint64_t request;       /* a hash of what was asked for */
+    const char *controller; /* a stock name or a path, unless it is trained */
+    halo_plan_product trained;
+    int seed, seeds;      /* its place among those neighbours, and their number */
+    const char *settings; /* those that the study gives, as "key=value", parted by "; " */
     halo_scenario *scenario;
     halo_notes notes; /* how it lies outside its controller's training */
     bool traced;      /* a figure draws it */
@@ -51,8 +68,35 @@ typedef struct {
     halo_plan_cell cells[HALO_PLAN_MAX_ITEMS][HALO_PLAN_MAX_COLUMNS];
 } halo_plan_table;
 
+/* That the cell's metric lies on one side of a limit. */
+typedef struct {
+    halo_plan_cell cell;
+    const char *label; /* of its case */
+    int side;          /* -1 for below, 1 for above */
+    double bound;      /* stands in for the cell's `against` where that is NULL */
+    double shift;      /* from that to the limit, as a share of its size */
+} halo_plan_test;
+
+typedef struct {
+    halo_study_words words;
+    int test_count;
+    halo_plan_test tests[HALO_PLAN_MAX_TESTS];
+} halo_plan_claim;
+
+/* A learning curve over seeds: `count` rows of x and the mean y, then the outline of the least and the greatest. */
+typedef struct {
+    int count, seeds;
+    double (*points)[2];
+} halo_plan_curve;
+
+/* It draws one of a run, a training and a file of progress. */
 typedef struct {
     const halo_plan_run *run;
+    const halo_plan_training *training;
+    const char *progress;
+    const halo_node *node;
+    int stage; /* 0 for all */
+    halo_plan_curve curve;
     const char *label, *x, *y, *minus; /* the last may be NULL */
     bool dashed;
 } halo_plan_line;
@@ -70,19 +114,24 @@ typedef struct {
     halo_study_file file;
     halo_plan_doubt *doubts;
     halo_scenario_changes changes; /* the caller's */
-    int training_count, run_count, table_count, figure_count;
-    halo_plan_training trainings[HALO_PLAN_MAX_ITEMS];
+    halo_study_choices choices;
+    const struct halo_plan_part *base; /* the file's own settings */
+    int training_count, run_count, table_count, claim_count, figure_count;
+    halo_plan_training trainings[HALO_PLAN_MAX_TRAININGS];
     halo_plan_run runs[HALO_PLAN_MAX_RUNS];
     halo_plan_table tables[HALO_PLAN_MAX_ITEMS];
+    halo_plan_claim claims[HALO_PLAN_MAX_ITEMS];
     halo_plan_figure figures[HALO_PLAN_MAX_ITEMS];
 } halo_plan;
 
 /* Fills a zeroed plan, loading every scenario and checking every name. Clear the plan whatever the status. */
 halo_status halo_plan_make(halo_plan *plan, const char *name, const halo_scenario_changes *changes,
-                           halo_message *message);
+                           const halo_study_choices *choices, halo_message *message);
 /* Once the runs are flown: checks the names that only a trained controller could answer for. */
 halo_status halo_plan_check_signals(const halo_plan *plan, halo_message *message);
 void halo_plan_clear(halo_plan *plan);
+/* Where the product is in the study's `folder`. */
+halo_status halo_plan_path(const char *folder, halo_plan_product product, halo_path *path, halo_message *message);
 
 /* Folds bytes into a hash that starts as 0. It tells inputs apart, and is no defence against forgery. */
 uint64_t halo_hash(uint64_t hash, const void *bytes, size_t size);

@@ -46,7 +46,7 @@ halo_status halo_plan_check_name(halo_plan *plan, const halo_plan_run *run, cons
     const halo_plan_doubt doubt = {run, name, kind, plan->doubts};
     if (is_known(&doubt))
         return HALO_OK;
-    if (blame(&doubt, message) || !run->training)
+    if (blame(&doubt, message) || !run->trained.training)
         return HALO_BAD_INPUT;
     if (!(plan->doubts = HALO_TAKE(&plan->file.forest.arena, halo_plan_doubt, 1)))
         return halo_out_of_memory(message);

@@ -3,6 +3,7 @@
 #include "io/scenario_file.h"
 #include "learn/checkpoint.h"
 #include "study/controllers.h"
+#include "study/papers/curves.h"
 #include "study/papers/kept_run.h"
 #include "study/papers/study_output.h"
 #include "study/run.h"
@@ -44,6 +45,15 @@ static halo_status read_effort(const char *folder, halo_plan_training *training,
 static halo_status train(halo_run *run, halo_plan_training *training, halo_message *message) {
     uint64_t hash;
     HALO_TRY(hash_inputs(training->scenario, training->method, &hash, message));
+    if (training->from.training) {
+        hash = halo_hash_text(halo_hash(hash, &training->from.training->hash, sizeof hash), training->from.file);
+        halo_path from;
+        HALO_TRY(halo_plan_path(run->options.out, training->from, &from, message));
+        if (strlen(from.text) >= sizeof training->scenario->train.from)
+            return halo_refuse(message, "%.400s is too long a path; choose another folder", run->options.out);
+        memcpy(training->scenario->train.from, from.text, strlen(from.text) + 1);
+    }
+    training->hash = hash;
     snprintf(training->folder, sizeof training->folder, "trained/%s-%08" PRIx32, training->name,
              (uint32_t)(hash >> 32));
     halo_path folder;
@@ -95,14 +105,11 @@ static halo_status fly_with(halo_run *run, halo_plan_run *planned, const halo_co
 
 static halo_status fly(halo_run *run, halo_plan_run *planned, halo_message *message) {
     halo_path file;
-    if (planned->training) {
-        halo_path folder;
-        HALO_TRY(halo_path_join(run->options.out, planned->training->folder, &folder, message));
-        HALO_TRY(halo_path_join(folder.text, HALO_CONTROLLER_FILE, &file, message));
-    }
+    if (planned->trained.training)
+        HALO_TRY(halo_plan_path(run->options.out, planned->trained, &file, message));
     halo_controller *controller;
-    HALO_TRY(halo_controller_load(planned->training ? file.text : planned->controller, planned->scenario, &controller,
-                                  message));
+    HALO_TRY(halo_controller_load(planned->trained.training ? file.text : planned->controller, planned->scenario,
+                                  &controller, message));
     const halo_status status = fly_with(run, planned, controller, message);
     halo_controller_free(controller);
     if (status == HALO_FAILED) {
@@ -148,23 +155,27 @@ static halo_status carry_out(halo_run *run, halo_plan *plan, halo_message *messa
         HALO_TRY(fly(run, &plan->runs[i], message));
     }
     HALO_TRY(halo_plan_check_signals(plan, message));
+    for (halo_plan_figure *figure = plan->figures; figure < plan->figures + plan->figure_count; figure++)
+        for (halo_plan_line *line = figure->lines; line < figure->lines + figure->line_count; line++)
+            if (line->training)
+                HALO_TRY(halo_plan_read_curve(plan, line, run->options.out, message));
     note_untrained_runs(run, plan);
     run->results->seconds = halo_clock() - run->began;
     return halo_study_publish(plan, run->results, run->options.out, message);
 }
 
-halo_status halo_study(const char *name, const halo_scenario_changes *changes, bool resume,
-                       const halo_run_options *options, halo_results **results, halo_message *message) {
+halo_status halo_study_with(const char *name, const halo_scenario_changes *changes, const halo_study_choices *choices,
+                            const halo_run_options *options, halo_results **results, halo_message *message) {
     *results = NULL;
     if (!options || !options->out)
         return halo_refuse(message, "a study needs a folder for its controllers and its runs");
     halo_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
         return halo_out_of_memory(message);
-    halo_status status = halo_plan_make(plan, name, changes, message);
+    halo_status status = halo_plan_make(plan, name, changes, choices, message);
     if (status == HALO_OK) {
         halo_run run;
-        status = halo_run_open(&run, options, resume ? HALO_KEPT_RUNS : NULL, message);
+        status = halo_run_open(&run, options, plan->choices.resume ? HALO_KEPT_RUNS : NULL, message);
         if (status == HALO_OK)
             status = carry_out(&run, plan, message);
         status = halo_run_close(&run, status, results);
@@ -172,4 +183,9 @@ halo_status halo_study(const char *name, const halo_scenario_changes *changes, b
     halo_plan_clear(plan);
     free(plan);
     return status;
+}
+
+halo_status halo_study(const char *name, const halo_scenario_changes *changes, bool resume,
+                       const halo_run_options *options, halo_results **results, halo_message *message) {
+    return halo_study_with(name, changes, &(halo_study_choices){.resume = resume}, options, results, message);
 }

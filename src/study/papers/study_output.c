@@ -1,6 +1,7 @@
 #include "study/papers/study_output.h"
 
-#include "study/metrics.h"
+#include "study/papers/claims.h"
+#include "study/papers/seeds.h"
 #include "study/report/summary.h"
 #include "study/results_json.h"
 
@@ -9,24 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int metric_of(const halo_plan_run *run, const char *name) {
-    return halo_metric_named(&run->entry.evaluation, name);
-}
-
 halo_estimate halo_study_value(const halo_plan_cell *cell) {
-    const int metric = metric_of(cell->run, cell->metric);
-    const halo_estimate own = halo_metric_estimate(&cell->run->entry, metric);
+    const halo_estimate own = halo_seeds_estimate(cell->run, cell->metric);
     if (cell->show == HALO_SHOW_VALUE)
         return own;
     if (cell->against == cell->run)
         return (halo_estimate){NAN, NAN, NAN};
-    const halo_entry *other = &cell->against->entry;
-    if (cell->show == HALO_SHOW_CUT) {
-        const double base = halo_metric_estimate(other, metric_of(cell->against, cell->metric)).mean;
-        return (halo_estimate){100 * (1 - own.mean / base), NAN, NAN};
-    }
-    const halo_contrast contrast = halo_metric_contrast(&cell->run->entry, other, metric);
-    return (halo_estimate){cell->show == HALO_SHOW_WELCH ? contrast.welch_p : contrast.paired_p, NAN, NAN};
+    if (cell->show == HALO_SHOW_CUT)
+        return (halo_estimate){100 * (1 - own.mean / halo_seeds_estimate(cell->against, cell->metric).mean), NAN, NAN};
+    return (halo_estimate){cell->show == HALO_SHOW_WELCH ? halo_seeds_welch_p(cell) : halo_seeds_paired_p(cell), NAN,
+                           NAN};
 }
 
 double halo_study_published(const halo_plan_cell *cell) {
@@ -34,13 +27,13 @@ double halo_study_published(const halo_plan_cell *cell) {
     return cell->published && halo_parse_number(cell->published, &value) ? value : NAN;
 }
 
-static bool has_failures(const halo_plan_run *run) {
-    return run && halo_success_count(&run->entry) < run->entry.evaluation.episodes;
-}
+static bool has_failures(const halo_plan_run *run) { return halo_seeds_failed(run) > 0; }
 
 static void set_ours(const halo_plan_cell *planned, halo_cell *cell) {
     if (planned->show == HALO_SHOW_VALUE) {
-        halo_cell_set_estimate(cell, &planned->run->entry, metric_of(planned->run, planned->metric));
+        halo_cell_set_value(cell, halo_seeds_metric(planned->run, planned->metric), halo_study_value(planned));
+        if (planned->run->seeds == 1 && planned->run->entry.evaluation.episodes == 1)
+            *cell->interval = '\0';
     } else {
         const double value = halo_study_value(planned).mean;
         if (planned->show == HALO_SHOW_CUT && isfinite(value))
@@ -59,7 +52,7 @@ static void set_theirs(const halo_plan_cell *planned, halo_cell *cell) {
 }
 
 static halo_metric_text label_of(const halo_plan_cell *cell) {
-    return halo_metric_label(&cell->run->entry.evaluation.metrics[metric_of(cell->run, cell->metric)]);
+    return halo_metric_label(halo_seeds_metric(cell->run, cell->metric));
 }
 
 /* A metric's key gives way to its name and unit. */
@@ -70,7 +63,15 @@ static void set_label(halo_cell *cell, const char *label, const halo_plan_cell *
 /* What holds for all of a table's cells, or for any. */
 typedef struct {
     bool one_metric, one_scenario, one_count, determined, intervals, failures, published, shows[HALO_SHOW_PAIRED + 1];
+    int least_seeds, most_seeds; /* of the controllers that are trained; 0 if none is */
 } traits;
+
+static void count_seeds(const halo_plan_run *run, traits *t) {
+    if (!run || (!run->trained.training && run->seeds == 1))
+        return;
+    t->least_seeds = t->least_seeds && t->least_seeds < run->seeds ? t->least_seeds : run->seeds;
+    t->most_seeds = t->most_seeds > run->seeds ? t->most_seeds : run->seeds;
+}
 
 static traits traits_of(const halo_plan_table *table) {
     const halo_plan_cell *first = &table->cells[0][0];
@@ -86,8 +87,26 @@ static traits traits_of(const halo_plan_table *table) {
             t.failures |= has_failures(cell->run) || has_failures(cell->against);
             t.published |= cell->published != NULL;
             t.shows[cell->show] = true;
+            count_seeds(cell->run, &t);
+            count_seeds(cell->against, &t);
         }
     return t;
+}
+
+static void write_coverage(const traits *t, halo_text *caption) {
+    if (t->intervals && t->determined)
+        halo_text_printf(caption, " Nothing is random, so %s only show how the episodes differ.",
+                         t->most_seeds > 1 ? "those without training seeds" : "these");
+    if (t->most_seeds == 1 && t->intervals)
+        halo_text_add(caption, " They do not cover the training seed, of which there is one.");
+    if (t->most_seeds < 2)
+        return;
+    halo_text_add(caption, " Trained controllers are averaged over ");
+    if (t->least_seeds < t->most_seeds)
+        halo_text_printf(caption, "%d to ", t->least_seeds);
+    halo_text_printf(caption, "%d training seeds, and their intervals and tests cover the choice of %s%s.",
+                     t->most_seeds, t->least_seeds == 1 ? "seeds, where there are several" : "seeds",
+                     t->determined ? "" : ", and of episodes");
 }
 
 static void write_caption(const halo_plan_table *table, halo_text *caption) {
@@ -104,8 +123,7 @@ static void write_caption(const halo_plan_table *table, halo_text *caption) {
     if (t.one_count)
         halo_text_printf(caption, " over %d episode%s", evaluation->episodes, evaluation->episodes == 1 ? "" : "s");
     halo_text_add(caption, t.intervals ? ", with 95% confidence intervals." : ".");
-    if (t.intervals && t.determined)
-        halo_text_add(caption, " Nothing is random, so these only show how the episodes differ.");
+    write_coverage(&t, caption);
     if (t.shows[HALO_SHOW_CUT])
         halo_text_add(caption, " A cut is the share by which one mean lies below another.");
     if (t.shows[HALO_SHOW_WELCH] || t.shows[HALO_SHOW_PAIRED])
@@ -143,6 +161,8 @@ static void write_text(const halo_plan *plan, halo_table *table, halo_text *text
     halo_text_printf(text, "%s\n", *words->description ? words->description : words->name);
     if (*words->paper)
         halo_text_printf(text, "Paper: %s\n", words->paper);
+    if (plan->choices.quick)
+        halo_text_add(text, HALO_QUICK_WORDS "\n");
     if (*words->text)
         halo_text_printf(text, "\n%s\n", words->text);
     for (int i = 0; i < plan->table_count; i++) {
@@ -155,13 +175,14 @@ static void write_text(const halo_plan *plan, halo_table *table, halo_text *text
         text->failed |= caption.failed;
         halo_text_free(&caption);
     }
+    halo_claims_write_text(plan, text);
 }
 
 static json_t *cell_json(const halo_plan *plan, const halo_plan_cell *cell) {
     const halo_estimate value = halo_study_value(cell);
-    return json_pack("{so so so ss si so?}", "value", halo_json_number(value.mean), "interval",
+    return json_pack("{so so so ss si si so?}", "value", halo_json_number(value.mean), "interval",
                      halo_json_interval(value), "published", halo_json_number(halo_study_published(cell)), "metric",
-                     cell->metric, "run", (int)(cell->run - plan->runs), "against",
+                     cell->metric, "run", (int)(cell->run - plan->runs), "seeds", cell->run->seeds, "against",
                      cell->against ? json_integer(cell->against - plan->runs) : NULL);
 }
 
@@ -188,17 +209,21 @@ static void write_json(const halo_plan *plan, const halo_results *results, halo_
         halo_json_append(tables, table_json(plan, &plan->tables[i], json), json);
     for (const halo_plan_training *t = plan->trainings; t < plan->trainings + plan->training_count; t++)
         halo_json_append(trained,
-                         json_pack("{ss ss sI sf}", "name", t->name, "folder", t->folder, "frames",
+                         json_pack("{ss si so ss sI sf}", "name", t->name, "seed", t->scenario->seed, "swept",
+                                   t->swept ? halo_json_string(t->swept) : json_null(), "folder", t->folder, "frames",
                                    (json_int_t)t->frames, "seconds", t->seconds),
                          json);
     for (int i = 0; i < plan->run_count; i++) {
         json_t *run = json_pack("{so}", "settings", halo_json_string(plan->runs[i].settings));
+        const halo_plan_training *training = plan->runs[i].trained.training;
+        halo_json_put(run, "training", training ? json_integer(training - plan->trainings) : json_null(), json);
         halo_json_put_entry(run, &plan->runs[i].entry, json);
         halo_json_put_notes(run, &plan->runs[i].notes, json);
         halo_json_append(runs, run, json);
     }
-    json_t *root = json_pack("{ss ss so so so so}", "study", plan->file.words.name, "paper", plan->file.words.paper,
-                             "settings", settings, "tables", tables, "trained", trained, "runs", runs);
+    json_t *root = json_pack("{ss ss sb so so so so so}", "study", plan->file.words.name, "paper",
+                             plan->file.words.paper, "quick", plan->choices.quick, "settings", settings, "claims",
+                             halo_claims_json(plan, json), "tables", tables, "trained", trained, "runs", runs);
     halo_json_put_run(root, results, json);
     halo_json_dump(root, json);
 }

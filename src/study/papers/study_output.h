@@ -5,6 +5,9 @@
 #include "study/papers/plan.h"
 #include "study/statistics.h"
 
+#define HALO_QUICK_WORDS \
+    "This is the quick version of the study. Its figures and verdicts are not those of the full one."
+
 /* Sets the results' JSON and table, and writes study.yaml, report.html and metrics.json. */
 halo_status halo_study_publish(const halo_plan *plan, halo_results *results, const char *folder, halo_message *message);
 

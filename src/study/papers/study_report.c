@@ -1,4 +1,6 @@
 /* A study's report.html. */
+#include "study/papers/claims.h"
+#include "study/papers/curves.h"
 #include "study/papers/study_output.h"
 #include "study/report/html.h"
 #include "study/report/report.h"
@@ -39,6 +41,15 @@ static void write_changes(const halo_scenario_changes *changes, halo_text *text)
         write_argument(" --set", changes->settings[i], text);
 }
 
+static void write_choices(const halo_study_choices *choices, halo_text *text) {
+    if (choices->quick)
+        halo_text_add(text, " --quick");
+    if (choices->seeds)
+        halo_text_printf(text, " --seeds %d", choices->seeds);
+    for (int i = 0; i < choices->controller_count; i++)
+        write_argument(" --controller", choices->controllers[i], text);
+}
+
 static void write_opening(const halo_plan *plan, halo_text *html) {
     const halo_study_words *words = &plan->file.words;
     halo_text text = {0};
@@ -47,7 +58,10 @@ static void write_opening(const halo_plan *plan, halo_text *html) {
     if (*words->paper)
         halo_text_printf(&text, " The paper: %s", words->paper);
     write_within(html, "\n<p class=\"aside\">", &text, "</p>\n");
+    if (plan->choices.quick)
+        halo_text_add(html, "<div class=\"verdict caution\"><p>" HALO_QUICK_WORDS "</p></div>\n");
     write_paragraph(words->text, html);
+    write_choices(&(halo_study_choices){.seeds = plan->choices.seeds}, &text);
     write_changes(&plan->changes, &text);
     if (text.size > 0)
         write_within(html, "<p><b>Changed from the study's own settings:</b> <code>", &text, "</code></p>\n");
@@ -99,7 +113,7 @@ static void write_table(const halo_plan_table *planned, halo_table *table, halo_
         write_chart(planned, html);
 }
 
-static halo_series line_of(const halo_plan_line *line, const halo_study_words *figure, halo_arena *memory) {
+static halo_series trace_of(const halo_plan_line *line, const halo_study_words *figure, halo_arena *memory) {
     const halo_trace *trace = &line->run->entry.evaluation.trace;
     const int x = halo_trace_column(trace, line->x), y = halo_trace_column(trace, line->y);
     const int minus = line->minus ? halo_trace_column(trace, line->minus) : -1;
@@ -113,12 +127,21 @@ static halo_series line_of(const halo_plan_line *line, const halo_study_words *f
             pairs[2 * count++ + 1] = figure->logarithmic ? fabs(value) : value;
         }
     }
-    return (halo_series){.name = *line->label ? line->label : NULL,
-                         .mark = line->dashed ? HALO_MARK_DASHED : HALO_MARK_LINE,
-                         .count = (int)count,
-                         .stride = 2,
-                         .x = pairs,
-                         .y = pairs ? pairs + 1 : NULL};
+    return (halo_series){.count = (int)count, .stride = 2, .x = pairs, .y = pairs ? pairs + 1 : NULL};
+}
+
+static halo_series curve_of(const halo_plan_curve *curve) {
+    return (halo_series){.count = curve->count, .stride = 2, .x = curve->points[0], .y = curve->points[0] + 1};
+}
+
+/* Where not all seeds have a point, the band's outline leaves it out. */
+static halo_series band_of(const halo_plan_curve *curve, int colour, halo_arena *memory) {
+    double *pairs = HALO_TAKE(memory, double, 4 * (size_t)curve->count);
+    size_t count = 0;
+    for (int i = curve->count; pairs && i < 3 * curve->count; i++)
+        if (isfinite(curve->points[i][1]))
+            memcpy(pairs + 2 * count++, curve->points[i], sizeof *curve->points);
+    return (halo_series){NULL, HALO_MARK_BAND, colour, (int)count, 2, pairs, .y = pairs ? pairs + 1 : NULL};
 }
 
 /* The label that last had each colour. */
@@ -150,7 +173,9 @@ static int choose_colour(palette *known, const halo_plan_figure *figure, const c
 
 static void write_figure(const halo_plan_figure *figure, palette *known, halo_text *html) {
     const halo_study_words *words = &figure->words;
-    const char *x = strcmp(figure->lines->x, "t") == 0 ? "Time (s)" : figure->lines->x;
+    const char *x = strcmp(figure->lines->x, "t") == 0                  ? "Time (s)"
+                    : strcmp(figure->lines->x, HALO_FRAMES_COLUMN) == 0 ? "Frames"
+                                                                        : figure->lines->x;
     halo_plot plot = {.title = words->title,
                       .x.label = *words->x_label ? words->x_label : x,
                       .y = {*words->y_label ? words->y_label : figure->lines->y, .logarithmic = words->logarithmic,
@@ -160,12 +185,15 @@ static void write_figure(const halo_plan_figure *figure, palette *known, halo_te
     bool inked = false; /* the first dashed line is a guide, and takes no colour */
     unsigned taken = 0;
     for (int i = 0; i < figure->line_count; i++) {
-        halo_series series = line_of(&figure->lines[i], words, &memory);
-        series.colour = figure->lines[i].dashed && !inked
-                            ? HALO_COLOUR_INK
-                            : choose_colour(known, figure, figure->lines[i].label, &taken);
-        inked |= figure->lines[i].dashed;
+        const halo_plan_line *line = &figure->lines[i];
+        halo_series series = line->run ? trace_of(line, words, &memory) : curve_of(&line->curve);
+        series.name = *line->label ? line->label : NULL;
+        series.mark = line->dashed ? HALO_MARK_DASHED : HALO_MARK_LINE;
+        series.colour = line->dashed && !inked ? HALO_COLOUR_INK : choose_colour(known, figure, line->label, &taken);
+        inked |= line->dashed;
         halo_plot_add(&plot, series);
+        if (line->curve.seeds > 1)
+            halo_plot_add(&plot, band_of(&line->curve, series.colour, &memory));
     }
     halo_plot_write(&plot, html);
     html->failed |= memory.failed;
@@ -175,8 +203,20 @@ static void write_figure(const halo_plan_figure *figure, palette *known, halo_te
 static void write_figures(const halo_plan *plan, halo_text *html) {
     if (plan->figure_count == 0)
         return;
-    halo_text_add(html, "<h2>Figures</h2>\n<p class=\"aside\">Each line is the first episode of its run.</p>\n"
-                        "<div class=\"figures\">\n");
+    bool traces = false, seeds = false, bands = false;
+    for (const halo_plan_figure *figure = plan->figures; figure < plan->figures + plan->figure_count; figure++)
+        for (const halo_plan_line *line = figure->lines; line < figure->lines + figure->line_count; line++) {
+            traces |= line->run != NULL;
+            seeds |= line->run && line->run->seeds > 1;
+            bands |= line->curve.seeds > 1;
+        }
+    halo_text_add(html, "<h2>Figures</h2>\n<p class=\"aside\">");
+    if (traces)
+        halo_text_printf(html, "Each flight is the first episode of its run%s. ",
+                         seeds ? ", with the first training seed" : "");
+    if (bands)
+        halo_text_add(html, "A learning curve is the mean over seeds, in a band from the least to the greatest.");
+    halo_text_add(html, "</p>\n<div class=\"figures\">\n");
     palette known = {0};
     for (int i = 0; i < plan->figure_count; i++)
         write_figure(&plan->figures[i], &known, html);
@@ -189,12 +229,15 @@ static void write_repetition(const halo_plan *plan, const halo_results *results,
     for (const halo_plan_training *t = plan->trainings; t < plan->trainings + plan->training_count; t++) {
         halo_text_printf(html, "<dt>%s</dt><dd><a href=\"%s/report.html\">Trained</a> on ", t->name, t->folder);
         halo_html_text(html, t->scenario->name);
+        halo_text_add(html, t->swept ? " at " : "");
+        halo_html_text(html, t->swept ? t->swept : "");
         halo_text_printf(html, " with seed %d: %lld frames, %.0f s</dd>\n", t->scenario->seed, t->frames, t->seconds);
     }
     halo_text_printf(html, "<dt>Runs</dt><dd>%d, each with all its metrics in metrics.json</dd>\n", plan->run_count);
     halo_report_program(results, html);
     halo_text text = {0};
     write_argument("halocline study", plan->file.tree->source->name, &text);
+    write_choices(&plan->choices, &text);
     write_changes(&plan->changes, &text);
     write_within(html, "</dl>\n<pre style=\"white-space:pre-wrap\">", &text,
                  "</pre>\n<details><summary>study.yaml</summary>");
@@ -205,6 +248,7 @@ static void write_repetition(const halo_plan *plan, const halo_results *results,
 void halo_study_write_report(const halo_plan *plan, const halo_results *results, halo_table *table, halo_text *html) {
     halo_html_begin(html, plan->file.words.name);
     write_opening(plan, html);
+    halo_claims_write_html(plan, html);
     for (int i = 0; i < plan->table_count; i++)
         write_table(&plan->tables[i], table, html);
     write_figures(plan, html);
