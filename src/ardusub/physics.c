@@ -33,12 +33,10 @@ static void substep(halo_physics *physics, const halo_frame *frame, const double
     double health[HALO_MAX_THRUSTERS];
     for (int t = 0; t < vehicle->thruster_count; t++)
         health[t] = wetted(&physics->motion, vehicle->thrusters[t].position, vehicle->radius);
-    const halo_surroundings outside = {
-        .current = physics->current,
-        .pull = {0, 0, buoyancy * (1 - wetted(&physics->motion, (double[3]){0}, vehicle->radius))},
-        .pull_at = splat3(vehicle->center_of_buoyancy),
-        .health = health,
-    };
+    const double lost = buoyancy * (1 - wetted(&physics->motion, (double[3]){0}, vehicle->radius));
+    const vec6 load =
+        load_at(splat3(vehicle->center_of_buoyancy), scale3(lost, rotation_of(physics->motion.attitude).down));
+    const halo_surroundings outside = {.current = physics->current, .load = &load, .health = health};
     advance(frame, &physics->hull, &outside, commands, physics->throttle, &physics->motion);
 }
 

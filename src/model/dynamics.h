@@ -21,8 +21,6 @@ typedef struct {
 /* What acts from outside, constant over a step. */
 typedef struct {
     vec3 current;          /* world, m/s */
-    vec3 pull;             /* world, N: a tether's, say */
-    vec3 pull_at;          /* body, m */
     const vec6 *load;      /* body axes; NULL for none */
     const real *health;    /* the share of its thrust that each thruster gives; NULL for all of it */
     const real *lag_decay; /* of every thruster, in place of the frame's; NULL for those */
@@ -37,6 +35,9 @@ HALO_INLINE vec6 times6(const real diagonal[6], const real matrix[6][6], bool co
     }
     return out;
 }
+
+/* Of a force at a point; body axes. */
+HALO_INLINE vec6 load_at(vec3 point, vec3 force) { return (vec6){.linear = force, .angular = cross(point, force)}; }
 
 /* C(nu) nu without forming C, from the momentum M nu. Body axes; v x p is the Munk moment. */
 HALO_INLINE vec6 coriolis(vec6 momentum, vec6 nu) {
@@ -72,9 +73,7 @@ HALO_INLINE vec6 acceleration(const halo_frame *frame, const halo_hull *hull, ve
 HALO_INLINE halo_motion motion_rate(const halo_frame *frame, const halo_hull *hull, const halo_motion *x, vec6 tau,
                                     const halo_surroundings *outside) {
     const rotation r = rotation_of(x->attitude);
-    const vec3 pull = to_body(&r, outside->pull), half_turn = scale3(splat(0.5), x->nu.angular);
-    tau.linear = add3(tau.linear, pull);
-    tau.angular = add3(tau.angular, cross(outside->pull_at, pull));
+    const vec3 half_turn = scale3(splat(0.5), x->nu.angular);
     return (halo_motion){
         .position = to_world(&r, x->nu.linear),
         .attitude = {-dot3(x->attitude.v, half_turn),
@@ -101,19 +100,25 @@ HALO_INLINE real lag_decay_of(const halo_frame *frame, const halo_surroundings *
 /* The load at the start, middle and end of a substep, over which each throttle follows its command exactly. */
 HALO_INLINE void drive_thrusters(const halo_frame *frame, const halo_surroundings *outside, const real *command,
                                  real *throttle, vec6 tau[3]) {
-    for (int moment = 0; moment < 3; moment++) {
-        vec6 load = outside->load ? *outside->load : (vec6){.at = {splat(0)}};
-        for (int t = 0; t < frame->vehicle->thruster_count; t++) {
-            if (moment > 0 || frame->lag_decay[t] == 0)
-                throttle[t] = command[t] + lag_decay_of(frame, outside, t) * (throttle[t] - command[t]);
-            real thrust = thrust_of(&frame->vehicle->thrusters[t], throttle[t]);
+    vec6 sums[3];
+    sums[0] = sums[1] = sums[2] = outside->load ? *outside->load : (vec6){.at = {splat(0)}};
+    for (int t = 0; t < frame->vehicle->thruster_count; t++) {
+        const real decay = lag_decay_of(frame, outside, t);
+        real now = frame->lag_decay[t] == 0 ? command[t] + decay * (throttle[t] - command[t]) : throttle[t], thrust[3];
+        for (int moment = 0; moment < 3; moment++) {
+            if (moment > 0)
+                now = command[t] + decay * (now - command[t]);
+            thrust[moment] = thrust_of(&frame->vehicle->thrusters[t], now);
             if (outside->health)
-                thrust *= outside->health[t];
-            for (int i = 0; i < 6; i++)
-                load.at[i] += splat(frame->allocation[t][i]) * thrust;
+                thrust[moment] *= outside->health[t];
         }
-        tau[moment] = load;
+        throttle[t] = now;
+        for (int i = 0; i < 6; i++)
+            for (int moment = 0; moment < 3; moment++)
+                sums[moment].at[i] += splat(frame->allocation[t][i]) * thrust[moment];
     }
+    for (int moment = 0; moment < 3; moment++)
+        tau[moment] = sums[moment];
 }
 
 /* Classical Runge-Kutta: how far ahead each stage probes for the next, and its weight. */
@@ -123,6 +128,9 @@ static const double runge_kutta_lead[4] = {0.5, 0.5, 1, 0}, runge_kutta_weight[4
 HALO_INLINE halo_motion runge_kutta(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
                                     const vec6 tau[3], const halo_motion *x, halo_motion probes[4]) {
     halo_motion probe = *x, sum = *x;
+#ifdef HALO_LANES
+#pragma GCC unroll 4
+#endif
     for (int stage = 0; stage < 4; stage++) {
         if (probes)
             probes[stage] = probe;

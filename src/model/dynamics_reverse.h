@@ -65,7 +65,6 @@ HALO_INLINE halo_motion motion_rate_reverse(const halo_frame *frame, const halo_
 
     rotation d_r = {.down = d.down};
     add_outer(&d_r, outside->current, d.flow);
-    add_outer(&d_r, outside->pull, add3(d.tau.linear, cross(d.tau.angular, outside->pull_at)));
     const vec3 d_velocity = to_world_reverse(&r, x->nu.linear, d_rate->position, &d_r);
 
     const quaternion q = x->attitude, d_spin = d_rate->attitude;

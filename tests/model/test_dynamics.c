@@ -20,7 +20,8 @@ TEST(added_mass_of_any_size_slows_the_start_and_adds_no_energy) {
     for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++) {
         const halo_vehicle vehicle = with_added_mass_ratio(ratios[i]);
         trial pushed = trial_of(&vehicle, 1e-6), coasting = trial_of(&vehicle, STEP);
-        pushed.outside.pull = (vec3){20, 0, 0};
+        const vec6 push = {.linear.x = 20};
+        pushed.outside.load = &push;
         fly(&pushed, 1);
         assert_near(pushed.motion.nu.linear.x / 1e-6, 20 / (11.5 + ratios[i] * 11.5), 1e-6);
 
@@ -253,19 +254,24 @@ TEST(a_push_through_an_offset_centre_of_gravity_does_not_turn_the_hull) {
     remove_drag(&vehicle);
     remove_righting(&vehicle);
     trial t = trial_of(&vehicle, 0.01);
-    t.outside = (halo_surroundings){.pull = {3, 4, -5}, .pull_at = splat3(vehicle.center_of_gravity)};
+    const vec3 force = {3, 4, -5}, center = splat3(vehicle.center_of_gravity);
+    const vec6 through = load_at(center, force), ahead = load_at(add3(center, (vec3){0.1, 0, 0}), force);
+    t.outside.load = &through;
     fly(&t, 100);
-    assert_same3(t.motion.position, scale3(0.5 / 11.5, t.outside.pull), 1e-12);
-    t.outside.pull_at.x += 0.1;
-    const vec6 rate = motion_rate(&t.frame, &t.hull, &t.motion, (vec6){0}, &t.outside).nu;
+    assert_same3(t.motion.position, scale3(0.5 / 11.5, force), 1e-12);
+    const vec6 rate = motion_rate(&t.frame, &t.hull, &t.motion, ahead, &t.outside).nu;
     assert_same3(rate.angular, ((vec3){0, 0.1 * 5 / 0.16, 0.1 * 4 / 0.16}), 1e-9);
 }
 
 TEST(a_tether_at_the_stern_tows_the_hull_backwards) {
     const halo_vehicle vehicle = small_rov();
     trial t = trial_of(&vehicle, STEP);
-    t.outside = (halo_surroundings){.pull = {0, 2, 0}, .pull_at = {-1, 0, 0}};
-    fly(&t, 20000);
+    for (int step = 0; step < 20000; step++) {
+        const rotation r = rotation_of(t.motion.attitude);
+        const vec6 pull = load_at((vec3){-1, 0, 0}, to_body(&r, (vec3){0, 2, 0}));
+        t.outside.load = &pull;
+        fly(&t, 1);
+    }
     assert_near(euler_angles(&t).z, -HALO_PI / 2, 1e-6);
     assert_same3(t.motion.nu.linear, ((vec3){-terminal_speed(&vehicle, 0, 2), 0, 0}), 1e-6);
 }

@@ -66,7 +66,7 @@ static void check_vehicle(halo_vehicle vehicle, double step, bool coupled, bool 
 
     const vec6 load = random6(&random, 2);
     const double health[THRUSTERS] = {0.8, 0, 1.1, 1, 0.5, 1, 1, 0.9}, decay = 0.9;
-    t.outside = (halo_surroundings){{0.2, -0.3, 0.1}, {3, 4, -1}, {-0.2, 0.05, 0.1}, &load, health, NULL};
+    t.outside = (halo_surroundings){{0.2, -0.3, 0.1}, &load, health, NULL};
     check_derivatives(&t, &random);
     for (int i = 0; i < THRUSTERS; i++)
         t.frame.lag_decay[i] = 0.5;
