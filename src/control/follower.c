@@ -79,13 +79,17 @@ void halo_follower_act(const void *context, int count, void *const *states, cons
     for (int i = 0; i < count; i++)
         observe(follower, &measurements[i], states[i], rows[i]);
     halo_mlp_forward(&follower->network, follower->parameters, count, (const float *)rows, HALO_FOLLOWER_MAX_INPUTS,
-                     (float *)outputs, HALO_MAX_THRUSTERS, rows[HALO_MAX_BATCH]);
+                     (float *)outputs, HALO_MAX_THRUSTERS, rows[count]);
     for (int i = 0; i < count; i++) {
         follower_state *state = states[i];
         double values[HALO_MAX_THRUSTERS];
         load_rows(outputs[i], 0, values, follower->tuning.thrusters);
         follower_command(&follower->tuning, values, &state->memory, commands[i]);
     }
+}
+
+size_t halo_follower_scratch_floats(const halo_follower *follower, int rows) {
+    return (size_t)rows * HALO_FOLLOWER_MAX_INPUTS + halo_mlp_scratch_floats(&follower->network, rows);
 }
 
 halo_controller_callbacks halo_follower_callbacks(const halo_follower *follower, const char *name,
@@ -95,8 +99,7 @@ halo_controller_callbacks halo_follower_callbacks(const halo_follower *follower,
         .context = follower,
         .steps_per_decision = steps_per_decision,
         .state_size = sizeof(follower_state),
-        .scratch_size = sizeof(float) * ((size_t)HALO_MAX_BATCH * HALO_FOLLOWER_MAX_INPUTS +
-                                         halo_mlp_scratch_floats(&follower->network, HALO_MAX_BATCH)),
+        .scratch_size = sizeof(float) * halo_follower_scratch_floats(follower, HALO_MAX_BATCH),
         .act = halo_follower_act,
     };
 }

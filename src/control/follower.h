@@ -14,6 +14,9 @@ typedef struct {
     float *parameters;
 } halo_follower;
 
+/* For this many episodes at once. */
+size_t halo_follower_scratch_floats(const halo_follower *follower, int rows);
+
 /* Its decisions must be `steps_per_decision` physics steps, and tuning.period, apart. A zeroed state takes up the route
  * wherever the vehicle is. */
 halo_controller_callbacks halo_follower_callbacks(const halo_follower *follower, const char *name,

@@ -94,8 +94,8 @@ static halo_history remember(halo_policy_state *state, const float *token, size_
     return (halo_history){newest, ++state->known};
 }
 
-static void act(const void *context, int count, void *const *states, const halo_measurement *measurements,
-                double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
+void halo_policy_act(const void *context, int count, void *const *states, const halo_measurement *measurements,
+                     double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
     const halo_policy *policy = context;
     const int thrusters = policy->observer.thrusters, width = halo_observation_width(thrusters);
     float rows[HALO_MAX_BATCH * HALO_MAX_OBSERVATION] = {0};
@@ -128,6 +128,6 @@ halo_controller_callbacks halo_policy_callbacks(const halo_policy *policy, const
         .steps_per_decision = (int)clamp(rint(policy->period / step), 1, 1e9),
         .state_size = sizeof(halo_policy_state),
         .scratch_size = sizeof(float) * halo_policy_scratch_floats(policy, HALO_MAX_BATCH),
-        .act = act,
+        .act = halo_policy_act,
     };
 }

@@ -2,6 +2,7 @@
 #ifndef HALO_CONTROL_POLICY_H
 #define HALO_CONTROL_POLICY_H
 
+#include "control/callbacks.h"
 #include "control/observation.h"
 #include "layers/darrl.h"
 
@@ -48,5 +49,6 @@ size_t halo_policy_scratch_floats(const halo_policy *policy, int rows);
 
 /* The policy as a controller, for physics steps of `step` seconds. */
 halo_controller_callbacks halo_policy_callbacks(const halo_policy *policy, const char *name, double step);
+halo_act_function halo_policy_act;
 
 #endif

@@ -1,6 +1,7 @@
 #include "control/supervisor.h"
 
 #include "control/bypass.h"
+#include "control/finite.h"
 #include "control/plant.h"
 #include "model/route.h"
 
@@ -25,10 +26,8 @@ typedef struct {
     double first_time;
 } watch;
 
-static size_t padded(size_t size) { return (size + 63) / 64 * 64; }
-
 static size_t offset_of(const halo_supervisor *supervisor, pilot who) {
-    return padded(sizeof(watch)) + (who == FALLBACK ? padded(supervisor->policy.state_size) : 0);
+    return halo_padded(sizeof(watch)) + (who == FALLBACK ? halo_padded(supervisor->policy.state_size) : 0);
 }
 
 static const halo_controller_callbacks *controller_of(const halo_supervisor *supervisor, pilot who) {
@@ -36,10 +35,7 @@ static const halo_controller_callbacks *controller_of(const halo_supervisor *sup
 }
 
 static void restart(const halo_supervisor *supervisor, watch *w, pilot who) {
-    const halo_controller_callbacks *controller = controller_of(supervisor, who);
-    void *state = memset((char *)w + offset_of(supervisor, who), 0, controller->state_size);
-    if (controller->reset)
-        controller->reset(controller->context, state);
+    halo_restart(controller_of(supervisor, who), (char *)w + offset_of(supervisor, who));
 }
 
 static void decide_alone(const halo_supervisor *supervisor, watch *w, pilot who, const halo_measurement *measurement,
@@ -47,23 +43,6 @@ static void decide_alone(const halo_supervisor *supervisor, watch *w, pilot who,
     const halo_controller_callbacks *controller = controller_of(supervisor, who);
     void *state = (char *)w + offset_of(supervisor, who);
     controller->act(controller->context, 1, &state, measurement, commands, scratch);
-}
-
-static bool are_finite(const double *values, int count) {
-    double zero = 0;
-    for (int i = 0; i < count; i++)
-        zero += 0 * values[i];
-    return zero == 0;
-}
-
-static bool is_finite(const halo_measurement *m) {
-    bool finite = isfinite(m->time) && isfinite(m->route_time) && are_finite(m->position, 3) &&
-                  are_finite(m->attitude, 4) && are_finite(m->velocity, 6);
-    for (int i = 0; i < m->sphere_count; i++)
-        finite &= are_finite(m->spheres[i].center, 3) && isfinite(m->spheres[i].radius);
-    for (int i = 0; i < m->plane_count; i++)
-        finite &= are_finite(m->planes[i].point, 3) && are_finite(m->planes[i].normal, 3);
-    return finite;
 }
 
 /* Also keeps the watch's clock, which stands still while the time is not finite. */
@@ -77,7 +56,9 @@ static halo_trouble check_input(const halo_supervisor *supervisor, watch *w, con
         stale |= w->time - w->heard[i] > supervisor->sample_period[i] + supervisor->settings.stale;
     }
     w->started = true;
-    return !is_finite(measurement) ? HALO_TROUBLE_INPUT : stale ? HALO_TROUBLE_STALE : HALO_TROUBLE_NONE;
+    return !halo_measurement_is_finite(measurement) ? HALO_TROUBLE_INPUT
+           : stale                                  ? HALO_TROUBLE_STALE
+                                                    : HALO_TROUBLE_NONE;
 }
 
 static halo_detour detour_of(const halo_supervisor *supervisor, const halo_measurement *measurement) {
@@ -158,7 +139,7 @@ static void blend(const halo_supervisor *supervisor, watch *w, double *commands)
 /* Turns the policy's commands into those to send. `trouble` is that of the input. */
 static void oversee(const halo_supervisor *supervisor, watch *w, const halo_measurement *measurement,
                     halo_trouble trouble, double (*commands)[HALO_MAX_THRUSTERS], void *scratch) {
-    if (trouble == HALO_TROUBLE_NONE && !are_finite(*commands, supervisor->thrusters)) {
+    if (trouble == HALO_TROUBLE_NONE && !halo_are_finite(*commands, supervisor->thrusters)) {
         trouble = HALO_TROUBLE_OUTPUT;
         restart(supervisor, w, POLICY);
     }
@@ -169,7 +150,7 @@ static void oversee(const halo_supervisor *supervisor, watch *w, const halo_meas
         hand_over(supervisor, w, next, trouble);
     if (next == FALLBACK)
         fall_back(supervisor, w, measurement, commands, scratch);
-    if (next == NEUTRAL || (next == FALLBACK && !are_finite(*commands, supervisor->thrusters)))
+    if (next == NEUTRAL || (next == FALLBACK && !halo_are_finite(*commands, supervisor->thrusters)))
         memset(*commands, 0, sizeof *commands);
     blend(supervisor, w, *commands);
 }

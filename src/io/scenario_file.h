@@ -8,6 +8,9 @@
 /* As halo_scenario_load, from text that reads no other file. Messages call it `name`. Keys that cannot act are not
  * refused, but go back to their defaults. */
 halo_status halo_scenario_parse(const char *name, const char *yaml, halo_scenario **scenario, halo_message *message);
+/* The same with changes, which may name files. */
+halo_status halo_scenario_parse_changed(const char *name, const char *yaml, const halo_scenario_changes *changes,
+                                        halo_scenario **scenario, halo_message *message);
 
 /* As halo_scenario_load, but stops before deriving defaults and planning: the keys as the file gives them. */
 halo_status halo_scenario_read_keys(const char *name, halo_scenario *scenario, halo_message *message);

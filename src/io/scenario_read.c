@@ -200,8 +200,8 @@ static halo_status build(halo_forest *forest, const char *name, const char *yaml
     return prepare(tree, scenario, message);
 }
 
-static halo_status load(const char *name, const char *yaml, const halo_scenario_changes *changes,
-                        halo_scenario **scenario, halo_message *message) {
+halo_status halo_scenario_parse_changed(const char *name, const char *yaml, const halo_scenario_changes *changes,
+                                        halo_scenario **scenario, halo_message *message) {
     *scenario = calloc(1, sizeof **scenario);
     if (!*scenario)
         return halo_out_of_memory(message);
@@ -217,11 +217,11 @@ static halo_status load(const char *name, const char *yaml, const halo_scenario_
 
 halo_status halo_scenario_load(const char *name, const halo_scenario_changes *changes, halo_scenario **scenario,
                                halo_message *message) {
-    return load(name, NULL, changes, scenario, message);
+    return halo_scenario_parse_changed(name, NULL, changes, scenario, message);
 }
 
 halo_status halo_scenario_parse(const char *name, const char *yaml, halo_scenario **scenario, halo_message *message) {
-    return load(name, yaml, NULL, scenario, message);
+    return halo_scenario_parse_changed(name, yaml, NULL, scenario, message);
 }
 
 void halo_scenario_free(halo_scenario *scenario) {

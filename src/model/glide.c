@@ -26,3 +26,15 @@ halo_glide_target halo_glide_at(const halo_glide *glide, double time) {
                                .rate = {glide->sink_rate * sense, -glide->pitch * rate},
                                .acceleration = {glide->sink_rate * rate, -glide->pitch * acceleration}};
 }
+
+halo_setpoint halo_glide_setpoint(const halo_glide *glide, double time) {
+    static const int axes[HALO_GLIDE_CHANNELS] = {[HALO_GLIDE_DEPTH] = 2, [HALO_GLIDE_PITCH] = 4};
+    const halo_glide_target target = halo_glide_at(glide, time);
+    halo_setpoint setpoint = {0};
+    for (int i = 0; i < HALO_GLIDE_CHANNELS; i++) {
+        setpoint.pose[axes[i]] = target.value[i];
+        setpoint.rate[axes[i]] = target.rate[i];
+        setpoint.acceleration[axes[i]] = target.acceleration[i];
+    }
+    return setpoint;
+}

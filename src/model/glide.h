@@ -2,6 +2,8 @@
 #ifndef HALO_MODEL_GLIDE_H
 #define HALO_MODEL_GLIDE_H
 
+#include "halocline/controller.h"
+
 /* The two things that a glider's controller follows. */
 enum { HALO_GLIDE_DEPTH, HALO_GLIDE_PITCH, HALO_GLIDE_CHANNELS };
 
@@ -20,5 +22,7 @@ typedef struct {
 int halo_glide_leg(const halo_glide *glide, double time);
 /* Each leg opens with its turn, over which the pitch and the rate of descent follow a quintic. */
 halo_glide_target halo_glide_at(const halo_glide *glide, double time);
+/* The same, as a controller is shown it. */
+halo_setpoint halo_glide_setpoint(const halo_glide *glide, double time);
 
 #endif

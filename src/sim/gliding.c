@@ -9,8 +9,6 @@
 #define MAX_STEPS 1e8
 #define SPEED_SHARE 0.75 /* of its fastest steady glide, at most, that a glider is asked for */
 
-enum { DOWN = 2, PITCH = 4 }; /* among the six axes */
-
 static const halo_metric metrics[HALO_GLIDING_METRICS] = {
     [HALO_GLIDING_COMPLETE] = {"completion_rate", "Ended every leg", NULL, 0, 1, HALO_SHARE, .column = "completed"},
     [HALO_GLIDING_DEPTH_RMSE] = {"depth_rmse", "Depth RMS error", "m", HALO_SIGNIFICANT, .better = -1},
@@ -134,13 +132,7 @@ static void measure(halo_flight *flight, int episode, halo_measurement *measurem
     (void)episode;
     gliding *own = flight->own;
     halo_sensors_read(&own->sensors, measurement);
-    const halo_glide_target target = halo_glide_at(&own->glide, measurement->time);
-    for (int i = 0; i < HALO_GLIDE_CHANNELS; i++) {
-        const int axis = i == HALO_GLIDE_DEPTH ? DOWN : PITCH;
-        measurement->setpoint.pose[axis] = target.value[i];
-        measurement->setpoint.rate[axis] = target.rate[i];
-        measurement->setpoint.acceleration[axis] = target.acceleration[i];
-    }
+    measurement->setpoint = halo_glide_setpoint(&own->glide, measurement->time);
 }
 
 /* Equation (41), on the seven hydrodynamic coefficients. */

@@ -1,9 +1,5 @@
 #include "control/lqr/lqr_sac.h"
 
-static const double LEAST_WEIGHT = 0.3, MOST_WEIGHT = 2;
-/* The best weights lie on their bounds, which tanh never reaches; so an action of 1 / STRETCH does. */
-static const double STRETCH = 1.4;
-
 int halo_horizontal_thrusters(const halo_vehicle *vehicle, int thrusters[HALO_MAX_THRUSTERS]) {
     int count = 0;
     for (int t = 0; t < vehicle->thruster_count; t++)
@@ -23,10 +19,11 @@ static double averaged_weight(const halo_lqr_sac_state *state, int action) {
  * logarithmically beyond. An action moves them only through the average, which is therefore observed too. */
 void halo_lqr_sac_observe(const halo_lqr_sac *controller, const halo_lqr_sac_state *state, const halo_lqr_view *view,
                           float *observation) {
-    const double errors[HALO_LQR_SAC_ERRORS] = {view->error[HALO_LQR_SWAY] / 0.01, view->sway_rate / 0.003,
-                                                view->error[HALO_LQR_YAW] / 0.02, view->error[6 + HALO_LQR_YAW] / 0.01};
+    const double errors[HALO_LQR_SAC_ERRORS] = {view->error[HALO_LQR_SWAY], view->sway_rate, view->error[HALO_LQR_YAW],
+                                                view->error[6 + HALO_LQR_YAW]};
+    const double scales[] = HALO_LQR_SAC_SCALES;
     for (int i = 0; i < HALO_LQR_SAC_ERRORS; i++)
-        *observation++ = (float)(0.5 * asinh(errors[i]));
+        *observation++ = (float)(0.5 * asinh(errors[i] / scales[i]));
     for (int i = 0; i < controller->count; i++)
         *observation++ = (float)(averaged_weight(state, i) - 1);
 }
@@ -34,8 +31,8 @@ void halo_lqr_sac_observe(const halo_lqr_sac *controller, const halo_lqr_sac_sta
 void halo_lqr_sac_apply(const halo_lqr_sac *controller, halo_lqr_sac_state *state, const float *action) {
     halo_lqr_design design = controller->lqr.nominal.design;
     for (int i = 0; i < controller->count; i++) {
-        const double share = (clamp(STRETCH * action[i], -1, 1) + 1) / 2;
-        state->window[state->oldest][i] = LEAST_WEIGHT + share * (MOST_WEIGHT - LEAST_WEIGHT) - 1;
+        const double share = (clamp(HALO_LQR_SAC_STRETCH * action[i], -1, 1) + 1) / 2;
+        state->window[state->oldest][i] = HALO_LQR_SAC_LEAST + share * (HALO_LQR_SAC_MOST - HALO_LQR_SAC_LEAST) - 1;
         design.surge_weights[controller->weighted[i]] = averaged_weight(state, i);
     }
     state->oldest = (state->oldest + 1) % HALO_LQR_SAC_WINDOW;

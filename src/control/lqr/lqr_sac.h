@@ -8,6 +8,14 @@
 
 enum { HALO_LQR_SAC_WINDOW = 15, HALO_LQR_SAC_ERRORS = 4 };
 
+/* Of sway (m), its rate (m/s), yaw (rad) and its rate (rad/s). */
+#define HALO_LQR_SAC_SCALES \
+    { 0.01, 0.003, 0.02, 0.01 }
+/* The bounds of a weight. The best lie on them, and tanh never reaches 1; so an action of 1 / STRETCH does. */
+#define HALO_LQR_SAC_LEAST 0.3
+#define HALO_LQR_SAC_MOST 2.0
+#define HALO_LQR_SAC_STRETCH 1.4
+
 typedef struct {
     halo_lqr lqr;
     int count, weighted[HALO_MAX_THRUSTERS]; /* the horizontal thrusters, one for each action */
