@@ -89,9 +89,24 @@ static void fold_normalisation(const float *parameters, halo_normed_layout at, i
                                   .start = halo_repeated(parameters + at.bias), .c = folded_bias});
 }
 
-static void fold_branch(const float *parameters, const halo_branch_layout *at, int token_width, int length, float *qkv,
-                        halo_encoder_weights *weights) {
+void halo_dade_reorder_heads(int heads, bool to_folded, int rows, float *qkv) {
+    int usual[WIDTH];
+    for (int j = 0; j < WIDTH; j++)
+        usual[j] = halo_encoder_column(heads, j);
+    for (float *part = qkv; part < qkv + (ptrdiff_t)rows * ENCODER_QKV; part += WIDTH) {
+        float before[WIDTH];
+        memcpy(before, part, sizeof before);
+        for (int j = 0; j < WIDTH; j++)
+            part[to_folded ? j : usual[j]] = before[to_folded ? usual[j] : j];
+    }
+}
+
+static void fold_branch(const halo_dade *dade, const float *parameters, const halo_branch_layout *at, int length,
+                        float *qkv, halo_encoder_weights *weights) {
+    const int token_width = dade->token_width;
     fold_normalisation(parameters, at->qkv, ENCODER_QKV, qkv, ENCODER_QKV, weights->qkv_bias);
+    halo_dade_reorder_heads(dade->heads, true, WIDTH, qkv);
+    halo_dade_reorder_heads(dade->heads, true, 1, weights->qkv_bias);
     fold_normalisation(parameters, at->up, HIDDEN, weights->up[0], ENCODER_HIDDEN_STRIDE, weights->up_bias);
     halo_copy_rows(token_width, WIDTH, parameters + at->embed, WIDTH, weights->table[0], STRIDE);
     const float *places = parameters + at->places, *embed_bias = parameters + at->embed_bias;
@@ -99,8 +114,11 @@ static void fold_branch(const float *parameters, const halo_branch_layout *at, i
         for (int j = 0; j < WIDTH; j++)
             weights->table[token_width + i][j] = places[i * WIDTH + j] + embed_bias[j];
     halo_multiply(&(halo_product){token_width + length, ENCODER_QKV, WIDTH, halo_rows(weights->table[0], STRIDE),
-                                  halo_rows(qkv, ENCODER_QKV), .c = weights->table[0] + WIDTH, .stride = STRIDE});
-    memcpy(weights->out, parameters + at->out, sizeof weights->out);
+                                  halo_rows(qkv, ENCODER_QKV), .c = weights->table[0] + ENCODER_QUERY,
+                                  .stride = STRIDE});
+    for (int i = 0; i < WIDTH; i++)
+        memcpy(weights->out[i], parameters + at->out + (ptrdiff_t)halo_encoder_column(dade->heads, i) * WIDTH,
+               sizeof weights->out[i]);
     memcpy(weights->out_bias, parameters + at->out_bias, sizeof weights->out_bias);
     memcpy(weights->down, parameters + at->down, sizeof weights->down);
     memcpy(weights->down_bias, parameters + at->down_bias, sizeof weights->down_bias);
@@ -113,8 +131,8 @@ void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *pr
     halo_dade_folded *folded = (halo_dade_folded *)prepared;
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++)
         if (dade->windows[branch] > 0)
-            fold_branch(parameters, &layout.branches[branch], dade->token_width, dade->windows[branch],
-                        folded->qkv[branch][0], &folded->branches[branch]);
+            fold_branch(dade, parameters, &layout.branches[branch], dade->windows[branch], folded->qkv[branch][0],
+                        &folded->branches[branch]);
     memcpy(folded->fusion, parameters + layout.fusion_at, (layout.count - layout.fusion_at) * sizeof(float));
 }
 

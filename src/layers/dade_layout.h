@@ -40,6 +40,9 @@ typedef struct {
     float qkv[HALO_DADE_BRANCHES][ENCODER_WIDTH][ENCODER_QKV]; /* with the normalisation folded in */
 } halo_dade_folded;
 
+/* Moves the columns of rows of [query | key | value] to the order of halo_encoder_column, or back. */
+void halo_dade_reorder_heads(int heads, bool to_folded, int rows, float *qkv);
+
 /* What a branch sees of row `row`. `dropout` may be NULL. */
 halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_history *histories,
                              const halo_random *dropout, int row);

@@ -17,15 +17,31 @@ enum {
     ENCODER_HIDDEN = 128,
     ENCODER_QKV = 3 * ENCODER_WIDTH,
     ENCODER_POOLED = ENCODER_WIDTH + ENCODER_HIDDEN, /* the means of y and of the hidden units */
-    ENCODER_PROJECTED = ENCODER_WIDTH + ENCODER_QKV, /* a projected token is [x | query | key | value] */
-    ENCODER_KEY = ENCODER_WIDTH,                     /* in [query | key | value] */
-    ENCODER_VALUE = 2 * ENCODER_WIDTH,
+    /* A projected token is [x | query | key | value]. */
+    ENCODER_QUERY = ENCODER_WIDTH,
+    ENCODER_KEY = 2 * ENCODER_WIDTH,
+    ENCODER_VALUE = 3 * ENCODER_WIDTH,
+    ENCODER_PROJECTED = 4 * ENCODER_WIDTH,
+    ENCODER_BLOCK = 5, /* tokens that attention takes at once */
     ENCODER_ACTIVE_WORDS = ENCODER_HIDDEN / 64,
     /* Strides, as halo_row_stride would give. */
     ENCODER_PROJECTED_STRIDE = ENCODER_PROJECTED + 16,
-    ENCODER_QKV_STRIDE = ENCODER_QKV + 16,
     ENCODER_HIDDEN_STRIDE = ENCODER_HIDDEN + 16,
 };
+
+static inline int halo_encoder_groups(int heads) { return (heads + 3) / 4; }
+
+/* In the folded weights, the columns of queries, keys and values take turns among four heads. This gives the usual
+ * column for a folded one. */
+static inline int halo_encoder_column(int heads, int folded) {
+    const int width = ENCODER_WIDTH / halo_encoder_groups(heads), within = folded % width;
+    return folded - within + within % 4 * (width / 4) + within / 4;
+}
+
+/* A window's tokens, in whole blocks. */
+static inline int halo_encoder_rows(int length) { return (length + ENCODER_BLOCK - 1) / ENCODER_BLOCK * ENCODER_BLOCK; }
+/* Room for a query's scores in four heads. */
+static inline int halo_encoder_score_stride(int length) { return halo_row_stride(4 * halo_encoder_rows(length)); }
 
 /* The folded weights. */
 typedef struct {
@@ -56,7 +72,8 @@ static inline const float *halo_projected_token(const halo_window *window, ptrdi
 /* The activations of a window that the backward pass cannot cheaply find again. Arrays have a row for each token. */
 typedef struct {
     float *mean, *scale, *second_scale; /* x's mean, and the inverse deviations of x and y */
-    float *attention;                   /* [head][key][query]; queries are padded to whole vectors */
+    float *attention;                   /* [group][query][key][4], before division by its sum over the keys */
+    float *shares;                      /* [group][query][4]: one over that sum */
     float *mixed;                       /* the heads' outputs */
     float *normalised;                  /* y, normalised */
     float *active;                      /* ENCODER_ACTIVE_WORDS of 64 bits: which hidden units are above zero */
@@ -65,21 +82,22 @@ typedef struct {
 
 /* `memory` may be NULL to learn the size. */
 static inline halo_encoder_tape halo_encoder_tape_in(int length, int heads, float *memory) {
-    const size_t rows = (size_t)length;
+    const size_t rows = (size_t)halo_encoder_rows(length), queries = rows * (size_t)halo_encoder_groups(heads);
     halo_encoder_tape tape = {0};
     tape.mean = halo_carve(memory, &tape.floats, rows);
     tape.scale = halo_carve(memory, &tape.floats, rows);
     tape.second_scale = halo_carve(memory, &tape.floats, rows);
-    tape.attention = halo_carve(memory, &tape.floats, (size_t)heads * rows * halo_whole_lines(rows));
+    tape.attention = halo_carve(memory, &tape.floats, queries * (size_t)halo_encoder_score_stride(length));
+    tape.shares = halo_carve(memory, &tape.floats, queries * 4);
     tape.mixed = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
     tape.normalised = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
     tape.active = halo_carve(memory, &tape.floats, rows * ENCODER_HIDDEN / 32);
     return tape;
 }
 
-/* Room for a window's queries, keys and values, with rows of padding. */
+/* Room for a window's keys and values, or for its hidden units. */
 static inline size_t halo_encoder_scratch_floats(int length) {
-    return halo_whole_lines((size_t)length) * ENCODER_QKV_STRIDE;
+    return (size_t)halo_encoder_score_stride(length) * ENCODER_HIDDEN / 4;
 }
 
 /* 0 for a dropped unit, else 1 / (1 - dropout). A token's units are attention's outputs, then the hidden units. The
@@ -101,9 +119,6 @@ static inline void halo_drop(halo_window window, int first_unit, int units, floa
 typedef struct {
     void (*forward)(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
                     float *scratch, float pooled[ENCODER_POOLED]);
-    /* A step of that pass: fills `qkv` from the tape's scales, in rows of ENCODER_QKV_STRIDE. */
-    void (*find_qkv)(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
-                     float *qkv);
 } halo_encoder_kernels;
 HALO_ISA_DECLARE(halo_encoder_kernels, halo_encoder_kernels);
 

@@ -1,8 +1,8 @@
-#include "layers/encoder.h"
+#include "layers/attention.h"
 
-#include "layers/lanes.h"
+#include <float.h>
 
-enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_QKV_STRIDE };
+enum { HIDDEN = ENCODER_HIDDEN };
 
 /* The mean and the inverse deviation of each row. Passes are kept short, so that the processor overlaps many rows. */
 static void find_moments(int length, const float *rows, float *means, float *scales) {
@@ -27,64 +27,72 @@ static void embed(const halo_encoder_weights *weights, const halo_window *window
     }
 }
 
-static void find_qkv(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
-                     float *qkv) {
-    const int length = window->length;
-    for (ptrdiff_t i = 0; i < length; i++) {
-        const float *token = halo_projected_token(window, i) + WIDTH;
-        const float *place = weights->table[window->token_width + i] + WIDTH;
-        const real scale = spread(tape->scale[i]);
-        UNROLLED for (int j = 0; j < ENCODER_QKV; j += LANES)
-            store(qkv + i * STRIDE + j, scale * (load(token + j) + load(place + j)) + load(weights->qkv_bias + j));
-    }
-    for (ptrdiff_t i = length; i < whole_vectors(length); i++)
-        memset(qkv + i * STRIDE, 0, WIDTH * sizeof(float));
+HALO_INLINE void score_vectors(const int vectors, const attention_shape *shape, const float *queries, const float *keys,
+                               float *scores) {
+    block_sums sums = {0};
+    prefetch_next_block(shape, scores);
+    add_scores(sums, vectors, shape, queries, keys);
+    EACH_OF_BLOCK(vectors) store(scores + i * shape->stride + j * LANES, sums[i][j]);
 }
 
-/* Turns `count` scores of a column into unscaled weights, and returns their sum. Weights stop at 2^-40 of the largest,
- * clear of denormal numbers. */
-HALO_INLINE real weigh(float *scores, ptrdiff_t stride, const int count, real rate, real highest) {
-    real weights[MAX_POWERS];
-    UNROLLED for (int i = 0; i < count; i++) {
-        weights[i] = greater(splat(-40), rate * (load(scores + i * stride) - highest));
-    }
-    powers_of_two(weights, count);
-    UNROLLED for (int i = 0; i < count; i++) { store(scores + i * stride, weights[i]); }
-    UNROLLED for (int i = 1; i < count; i++) { weights[0] += weights[i]; }
-    return weights[0];
+static void find_scores(const attention_shape *shape, const float *queries, const float *keys, float *scores) {
+    int key = 0;
+    for (; key + LANES < shape->keys; key += 2 * LANES)
+        score_vectors(2, shape, queries, keys + key, scores + key);
+    if (key < shape->keys)
+        score_vectors(1, shape, queries, keys + key, scores + key);
+    for (key = 4 * shape->length; key < shape->keys; key++)
+        for (ptrdiff_t i = 0; i < BLOCK; i++)
+            scores[i * shape->stride + key] = -FLT_MAX;
 }
 
-/* Down each column of `scores`, times `sharpness`. */
-static void softmax(int keys, int queries, float sharpness, float *scores) {
-    const real rate = sharpness * splat(LOG2_E);
-    for (float *column = scores; column < scores + queries; column += LANES) {
-        real highest = load(column), sum = splat(0);
-        PARTLY_UNROLLED for (ptrdiff_t key = 1; key < keys; key++) {
-            highest = greater(highest, load(column + key * queries));
+/* Turns a block's scores, in powers of two, into weights, and writes one over their sums. Weights stop at 2^-40 of the
+ * largest, clear of denormal numbers. */
+static void weigh(const attention_shape *shape, float *scores, float *shares) {
+    const ptrdiff_t stride = shape->stride;
+    real highest[BLOCK], sums[BLOCK] = {0}, weights[BLOCK];
+#define EACH_QUERY UNROLLED for (ptrdiff_t i = 0; i < BLOCK; i++)
+    EACH_QUERY highest[i] = load(scores + i * stride);
+    for (int key = LANES; key < shape->keys; key += LANES)
+        EACH_QUERY highest[i] = greater(highest[i], load(scores + i * stride + key));
+    EACH_QUERY highest[i] = greatest_of_quads(highest[i]);
+    for (int key = 0; key < shape->keys; key += LANES) {
+        EACH_QUERY weights[i] = greater(splat(-40), load(scores + i * stride + key) - highest[i]);
+        powers_of_two(weights, BLOCK);
+        EACH_QUERY store(scores + i * stride + key, weights[i]);
+    }
+    for (int key = 0; key < shape->keys; key += LANES)
+        EACH_QUERY sums[i] += load(scores + i * stride + key);
+    EACH_QUERY store_quads(shares + 4 * i, 0, 1 / sum_of_quads(sums[i]));
+#undef EACH_QUERY
+}
+
+static void mix(const attention_shape *shape, const float *attention, const float *shares, const float *values,
+                float *mixed) {
+    for (int column = 0; column < 4 * shape->depth; column += 2 * LANES) {
+        block_sums sums = {0};
+        add_products(sums, 2, shape->length, (halo_matrix){attention, shape->stride, 4},
+                     halo_rows(values + column, WIDTH));
+        EACH_OF_BLOCK(2) store(mixed + i * WIDTH + column + j * LANES, spread_quad(shares + 4 * i) * sums[i][j]);
+    }
+}
+
+static void attend(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
+                   float *scratch) {
+    const attention_shape shape = attention_shape_of(window);
+    float *keys = scratch, *values = scratch + WIDTH / 4 * shape.stride;
+    find_columns(weights, window, tape->scale, ENCODER_KEY, &shape, shape.sharpness * (float)LOG2_E, keys);
+    find_rows(weights, window, tape->scale, ENCODER_VALUE, 0, shape.length, values);
+    for (int first = 0; first < shape.length; first += BLOCK) {
+        _Alignas(64) float queries[BLOCK * WIDTH];
+        find_rows(weights, window, tape->scale, ENCODER_QUERY, first, BLOCK, queries);
+        for (ptrdiff_t group = 0; group < shape.groups; group++) {
+            const ptrdiff_t query = group * shape.rows + first, quads = group * shape.depth;
+            float *attention = tape->attention + query * shape.stride, *shares = tape->shares + 4 * query;
+            find_scores(&shape, queries + 4 * quads, keys + quads * shape.stride, attention);
+            weigh(&shape, attention, shares);
+            mix(&shape, attention, shares, values + 4 * quads, tape->mixed + (ptrdiff_t)first * WIDTH + 4 * quads);
         }
-        ptrdiff_t done = 0;
-        for (; done + MAX_POWERS <= keys; done += MAX_POWERS)
-            sum += weigh(column + done * queries, queries, MAX_POWERS, rate, highest);
-        for (; done < keys; done++)
-            sum += weigh(column + done * queries, queries, 1, rate, highest);
-        const real share = 1 / sum;
-        PARTLY_UNROLLED for (ptrdiff_t key = 0; key < keys; key++) {
-            store(column + key * queries, share * load(column + key * queries));
-        }
-    }
-}
-
-static void attend(const halo_window *window, const halo_encoder_tape *tape, const float *qkv) {
-    const int length = window->length, padded = whole_vectors(length), size = WIDTH / window->heads;
-    for (ptrdiff_t head = 0; head < window->heads; head++) {
-        const float *queries = qkv + head * size;
-        float *attention = tape->attention + head * length * padded;
-        halo_multiply(&(halo_product){length, padded, size, halo_rows(queries + ENCODER_KEY, STRIDE),
-                                      halo_transposed(queries, STRIDE), .c = attention, .stride = padded});
-        softmax(length, padded, 1 / sqrtf((float)size), attention);
-        halo_multiply(&(halo_product){length, size, length, halo_transposed(attention, padded),
-                                      halo_rows(queries + ENCODER_VALUE, STRIDE), .c = tape->mixed + head * size,
-                                      .stride = WIDTH});
     }
 }
 
@@ -99,7 +107,7 @@ static void add_attention(const halo_encoder_weights *weights, const halo_window
     if (window->dropout > 0)
         halo_drop(*window, 0, WIDTH, change);
     for (int i = 0; i < length * WIDTH; i += LANES)
-        store(y + i, load(y + i) + load(change + i));
+        add_to(y + i, load(change + i));
     find_moments(length, y, means, tape->second_scale);
     halo_sum_rows(length, WIDTH, halo_rows(y, WIDTH), 1 / (float)length, false, pooled);
     for (ptrdiff_t i = 0; i < length; i++) {
@@ -129,10 +137,9 @@ static void forward(const halo_encoder_weights *weights, const halo_window *wind
                     float *scratch, float pooled[ENCODER_POOLED]) {
     embed(weights, window, tape->normalised);
     find_moments(window->length, tape->normalised, tape->mean, tape->scale);
-    find_qkv(weights, window, tape, scratch);
-    attend(window, tape, scratch);
+    attend(weights, window, tape, scratch);
     add_attention(weights, window, tape, scratch, pooled);
     feed_forward(weights, window, tape, scratch, pooled + WIDTH);
 }
 
-const halo_encoder_kernels HALO_ISA_TABLE(halo_encoder_kernels) = {forward, find_qkv};
+const halo_encoder_kernels HALO_ISA_TABLE(halo_encoder_kernels) = {forward};

@@ -19,8 +19,10 @@
 
 /* Unlike memcpy, a store of this type tells the compiler that only floats have changed. */
 typedef real unaligned_real __attribute__((aligned(sizeof(float))));
+typedef quad unaligned_quad __attribute__((aligned(sizeof(float))));
 HALO_INLINE real load(const float *from) { return *(const unaligned_real *)from; }
 HALO_INLINE void store(float *to, real x) { *(unaligned_real *)to = x; }
+HALO_INLINE void add_to(float *sum, real x) { store(sum, load(sum) + x); }
 HALO_INLINE real spread(float x) { return x - (real){0}; }
 HALO_INLINE int whole_vectors(int count) { return (count + LANES - 1) / LANES * LANES; }
 
@@ -72,6 +74,46 @@ HALO_INLINE real load_quads(const float *from, ptrdiff_t step) {
 #undef AT
 }
 
+HALO_INLINE void store_quads(float *to, ptrdiff_t step, real x) {
+#define PART(group) __builtin_shufflevector(x, x, (group), (group) + 1, (group) + 2, (group) + 3)
+    const quad parts[] = {QUADS(PART)};
+#undef PART
+    UNROLLED for (int i = 0; i < LANES / 4; i++) * (unaligned_quad *)(to + i * step) = parts[i];
+}
+
+/* The same four floats in every quad. */
+HALO_INLINE real spread_quad(const float *from) {
+#if defined(X86) && HALO_LANES == 16
+    return _mm512_broadcast_f32x4(load_quad(from));
+#elif defined(X86) && HALO_LANES == 8
+    return _mm256_broadcast_ps((const __m128 *)from);
+#else
+    return load_quads(from, 0);
+#endif
+}
+
+/* Lane i gets lane i ^ distance. */
+#define SWAPPED_QUAD(i, distance) \
+    (i) ^ (distance), ((i) + 1) ^ (distance), ((i) + 2) ^ (distance), ((i) + 3) ^ (distance)
+#define NEIGHBOURS(i) SWAPPED_QUAD(i, 1)
+#define NEAR_QUAD(i) SWAPPED_QUAD(i, 4 % HALO_LANES)
+#define FAR_QUAD(i) SWAPPED_QUAD(i, 8 % HALO_LANES)
+HALO_INLINE real swap_neighbours(real x) { return __builtin_shufflevector(x, x, QUADS(NEIGHBOURS)); }
+
+/* Every quad becomes the sum of the quads, or their greatest, lane by lane. */
+HALO_INLINE real sum_of_quads(real x) {
+    x = LANES > 4 ? x + __builtin_shufflevector(x, x, QUADS(NEAR_QUAD)) : x;
+    return LANES > 8 ? x + __builtin_shufflevector(x, x, QUADS(FAR_QUAD)) : x;
+}
+HALO_INLINE real greatest_of_quads(real x) {
+    x = LANES > 4 ? greater(x, __builtin_shufflevector(x, x, QUADS(NEAR_QUAD))) : x;
+    return LANES > 8 ? greater(x, __builtin_shufflevector(x, x, QUADS(FAR_QUAD))) : x;
+}
+#undef SWAPPED_QUAD
+#undef NEIGHBOURS
+#undef NEAR_QUAD
+#undef FAR_QUAD
+
 /* a b + c. Spelt out, since a compiler may fuse one loop and not another, and rows must not depend on their block. */
 HALO_INLINE real multiply_add(real a, real b, real c) {
 #if defined(X86) && defined(__FMA__)
@@ -104,12 +146,8 @@ HALO_INLINE uint64_t nonzero_bits(const float *values) {
 
 /* The sum of the lanes. */
 HALO_INLINE float total(real x) {
-#define PART(group) __builtin_shufflevector(x, x, (group), (group) + 1, (group) + 2, (group) + 3)
-    const quad parts[] = {QUADS(PART)};
-#undef PART
-    quad sum = parts[0];
-    for (int i = 1; i < LANES / 4; i++)
-        sum += parts[i];
+    x = sum_of_quads(x);
+    quad sum = __builtin_shufflevector(x, x, 0, 1, 2, 3);
     sum += __builtin_shufflevector(sum, sum, 2, 3, 2, 3);
     return sum[0] + sum[1];
 }

@@ -27,7 +27,7 @@ static void branch_backward(const halo_dade_pass *pass, int branch, int column, 
     const halo_dade_tape *tape = pass->tape;
     const halo_matrix d_summary = halo_rows(pass->d->summary[0] + column, SUMMARY_STRIDE);
     halo_encoder_pass encoder = {&pass->trainable->folded.branches[branch], &pass->trainable->transposes[branch],
-                                 .qkv = tape->scratch, .d = &pass->d->window, .gradient = gradient};
+                                 .d = &pass->d->window, .gradient = gradient};
     halo_sum_rows(pass->rows, WIDTH, d_summary, 1, false, gradient->down_bias);
     halo_multiply(&(halo_product){HIDDEN, WIDTH, pass->rows,
                                   halo_transposed(tape->pooled[branch] + WIDTH, ENCODER_POOLED), d_summary,
@@ -75,10 +75,10 @@ void halo_dade_backward(const halo_dade_pass *pass, halo_dade_gradient *gradient
             branch_backward(pass, branch, layout.columns[branch], &gradient->branches[branch]);
 }
 
-/* The chain rule through the fold of a normalisation. On entry the weights' gradient holds that of the folded ones. */
-static void unfold_normalisation(const float *parameters, halo_normed_layout at, int outputs, const float *d_bias,
-                                 float *gradient) {
+/* The chain rule through the fold of a normalisation. On entry `gradient` holds that of the folded layer. */
+static void unfold_normalisation(const float *parameters, halo_normed_layout at, int outputs, float *gradient) {
     const float *weights = parameters + at.weights, *gain = parameters + at.gain, *shift = parameters + at.shift;
+    const float *d_bias = gradient + at.bias;
     float *d_weights = gradient + at.weights, means[ENCODER_QKV];
     halo_sum_rows(WIDTH, outputs, halo_rows(d_weights, outputs), 1.F / WIDTH, false, means);
     for (size_t i = 0; i < WIDTH; i++, weights += outputs, d_weights += outputs) {
@@ -92,12 +92,11 @@ static void unfold_normalisation(const float *parameters, halo_normed_layout at,
         gradient[at.gain + i] = d_gain;
         gradient[at.shift + i] = d_shift;
     }
-    memcpy(gradient + at.bias, d_bias, (size_t)outputs * sizeof *d_bias);
 }
 
 /* A row of the table is [e | e qkv], for a row e of the embedding or of the places. */
 static void unfold_table(int rows, const float *d_table, const float *qkv, float *d_rows) {
-    halo_multiply(&(halo_product){rows, WIDTH, ENCODER_QKV, halo_rows(d_table + WIDTH, STRIDE),
+    halo_multiply(&(halo_product){rows, WIDTH, ENCODER_QKV, halo_rows(d_table + ENCODER_QUERY, STRIDE),
                                   halo_transposed(qkv, ENCODER_QKV), .start = halo_rows(d_table, STRIDE), .c = d_rows,
                                   .stride = WIDTH});
 }
@@ -116,11 +115,17 @@ void halo_dade_unfold(const halo_dade *dade, const float *parameters, const halo
         halo_sum_rows(length, WIDTH, halo_rows(gradient + at->places, WIDTH), 1, false, gradient + at->embed_bias);
         halo_multiply(&(halo_product){
             WIDTH, ENCODER_QKV, dade->token_width + length, halo_transposed(folded->branches[branch].table[0], STRIDE),
-            halo_rows(d->table[0] + WIDTH, STRIDE), .c = gradient + at->qkv.weights, .stride = ENCODER_QKV});
-        unfold_normalisation(parameters, at->qkv, ENCODER_QKV, d->qkv_bias, gradient);
+            halo_rows(d->table[0] + ENCODER_QUERY, STRIDE), .c = gradient + at->qkv.weights, .stride = ENCODER_QKV});
+        memcpy(gradient + at->qkv.bias, d->qkv_bias, sizeof d->qkv_bias);
+        halo_dade_reorder_heads(dade->heads, false, WIDTH + 1,
+                                gradient + at->qkv.weights); /* and the bias after them */
+        unfold_normalisation(parameters, at->qkv, ENCODER_QKV, gradient);
         transpose(HIDDEN, WIDTH, d->up[0], WIDTH, gradient + at->up.weights);
-        unfold_normalisation(parameters, at->up, HIDDEN, d->up_bias, gradient);
-        memcpy(gradient + at->out, d->out, sizeof d->out);
+        memcpy(gradient + at->up.bias, d->up_bias, sizeof d->up_bias);
+        unfold_normalisation(parameters, at->up, HIDDEN, gradient);
+        for (int i = 0; i < WIDTH; i++)
+            memcpy(gradient + at->out + (ptrdiff_t)halo_encoder_column(dade->heads, i) * WIDTH, d->out[i],
+                   sizeof d->out[i]);
         memcpy(gradient + at->out_bias, d->out_bias, sizeof d->out_bias);
         memcpy(gradient + at->down, d->down, sizeof d->down);
         memcpy(gradient + at->down_bias, d->down_bias, sizeof d->down_bias);

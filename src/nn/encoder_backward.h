@@ -18,12 +18,19 @@ typedef struct {
     float down[ENCODER_HIDDEN][ENCODER_WIDTH], down_bias[ENCODER_WIDTH];
 } halo_encoder_gradient;
 
-/* Derivatives of the loss for one window. */
+/* The most that halo_encoder_rows and halo_encoder_score_stride give. */
+enum { ENCODER_MAX_ROWS = 65, ENCODER_MAX_SCORE_STRIDE = 272 };
+_Static_assert(HALO_DADE_MAX_WINDOW == 64 && ENCODER_BLOCK == 5, "the limits above follow from these");
+
+/* Scratch for one window: derivatives of the loss, and activations that are found again. */
 typedef struct {
-    float y[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH], change[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH]; /* y = x + change */
-    float mixed[HALO_DADE_MAX_WINDOW][ENCODER_WIDTH];
-    float scores[HALO_DADE_MAX_WINDOW * HALO_DADE_MAX_WINDOW];
-    float qkv[HALO_DADE_MAX_WINDOW][ENCODER_QKV_STRIDE];
+    float y[ENCODER_MAX_ROWS][ENCODER_WIDTH], change[ENCODER_MAX_ROWS][ENCODER_WIDTH]; /* y = x + change */
+    float mixed[ENCODER_MAX_ROWS][ENCODER_WIDTH];
+    float scores[ENCODER_MAX_ROWS * ENCODER_MAX_SCORE_STRIDE]; /* of one group of heads */
+    float scale[ENCODER_MAX_ROWS][16];                         /* a vector whose lanes sum to it */
+    float queries[ENCODER_MAX_ROWS][ENCODER_WIDTH], keys[ENCODER_MAX_ROWS][ENCODER_WIDTH];
+    float values[ENCODER_WIDTH / 4 * ENCODER_MAX_SCORE_STRIDE];
+    float unknown_token[ENCODER_PROJECTED]; /* added to, and never used */
 } halo_encoder_slopes;
 
 typedef struct {
@@ -31,7 +38,6 @@ typedef struct {
     const halo_encoder_transposes *transposes;
     halo_window window;
     halo_encoder_tape tape;
-    float *qkv;                      /* scratch, as the forward pass's */
     halo_encoder_slopes *d;          /* scratch */
     float *d_projected;              /* added to; it lies as window.projected does */
     halo_encoder_gradient *gradient; /* added to, but for the tokens' rows of the table and the feed-forward's `down` */

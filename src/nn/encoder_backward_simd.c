@@ -1,10 +1,8 @@
 #include "nn/encoder_backward.h"
 
-#include "layers/lanes.h"
+#include "layers/attention.h"
 
-enum { WIDTH = ENCODER_WIDTH, HIDDEN = ENCODER_HIDDEN, STRIDE = ENCODER_QKV_STRIDE, VECTORS = WIDTH / LANES };
-
-HALO_INLINE void add_to(float *sum, real x) { store(sum, load(sum) + x); }
+enum { HIDDEN = ENCODER_HIDDEN, VECTORS = WIDTH / LANES };
 
 /* After the mean, a hidden unit has one slope for all the tokens at which it is active, and few units switch from one
  * token to the next. So only the switches are visited. Each changes the derivative for normalised y from that token on,
@@ -73,64 +71,127 @@ static void output_backward(const halo_encoder_pass *pass) {
                                   .accumulate = true, .c = pass->gradient->out[0], .stride = WIDTH});
     halo_multiply(&(halo_product){length, WIDTH, WIDTH, slope, halo_rows(pass->transposes->out[0], WIDTH),
                                   .c = pass->d->mixed[0], .stride = WIDTH});
-    for (int i = length; i < whole_vectors(length); i++)
+    for (int i = length; i < halo_encoder_rows(length); i++)
         memset(pass->d->mixed[i], 0, sizeof pass->d->mixed[i]);
 }
 
-/* Turns the derivative for the attention weights into that for the scores. */
-static void softmax_backward(int keys, int queries, float sharpness, const float *attention, float *slopes) {
-    const ptrdiff_t end = (ptrdiff_t)keys * queries;
-    for (ptrdiff_t column = 0; column < queries; column += LANES) {
-        real sum = splat(0), other_sum = splat(0); /* they take turns, to hide the latency */
-        PARTLY_UNROLLED for (ptrdiff_t i = column; i < end; i += queries) {
-            const real next = other_sum + load(attention + i) * load(slopes + i);
-            other_sum = sum;
-            sum = next;
+HALO_INLINE float *token_slope(const halo_encoder_pass *pass, ptrdiff_t place) {
+    const ptrdiff_t index = place - (pass->window.length - pass->window.known);
+    return index < 0 ? pass->d->unknown_token : pass->d_projected + index * ENCODER_PROJECTED_STRIDE;
+}
+
+/* The product of `a` and `b` is the derivative for a block of tokens' queries, keys or values in one group of heads,
+ * which start at `part` of a projected token. It is taken back through scale (token + place) + bias. */
+static void part_backward(const halo_encoder_pass *pass, const attention_shape *shape, int first, ptrdiff_t part,
+                          halo_matrix a, const float *b) {
+    const halo_window *window = &pass->window;
+    for (ptrdiff_t column = 0; column < 4 * shape->depth; column += 2 * LANES) {
+        block_sums sums = {0};
+        add_products(sums, 2, shape->length, a, halo_rows(b + column, WIDTH));
+        const ptrdiff_t at = part + column;
+        real d_bias[2] = {0};
+        UNROLLED for (int i = 0; i < BLOCK; i++) {
+            const int place = first + i;
+            if (place >= shape->length)
+                break;
+            const float *token = halo_projected_token(window, place) + at, scale = pass->tape.scale[place];
+            const float *own = pass->weights->table[window->token_width + place] + at;
+            float *d_token = token_slope(pass, place) + at;
+            float *d_own = pass->gradient->table[window->token_width + place] + at;
+            real d_scale = load(pass->d->scale[place]);
+            UNROLLED for (ptrdiff_t j = 0; j < 2; j++) {
+                d_bias[j] += sums[i][j];
+                d_scale += sums[i][j] * (load(token + j * LANES) + load(own + j * LANES));
+                add_to(d_token + j * LANES, scale * sums[i][j]);
+                add_to(d_own + j * LANES, scale * sums[i][j]);
+            }
+            store(pass->d->scale[place], d_scale);
         }
-        const real mean = sum + other_sum;
-        PARTLY_UNROLLED for (ptrdiff_t i = column; i < end; i += queries) {
-            store(slopes + i, sharpness * load(attention + i) * (load(slopes + i) - mean));
-        }
+        UNROLLED for (ptrdiff_t j = 0; j < 2; j++) add_to(pass->gradient->qkv_bias + at - WIDTH + j * LANES, d_bias[j]);
     }
 }
 
-static void head_backward(const halo_encoder_pass *pass, ptrdiff_t head) {
-    const int length = pass->window.length, padded = whole_vectors(length), size = WIDTH / pass->window.heads;
-    const float *queries = pass->qkv + head * size, *d_mixed = pass->d->mixed[0] + head * size;
-    const float *attention = pass->tape.attention + head * length * padded;
-    float *d_queries = pass->d->qkv[0] + head * size, *d_scores = pass->d->scores;
-    halo_multiply(&(halo_product){length, size, length, halo_rows(attention, padded), halo_rows(d_mixed, WIDTH),
-                                  .c = d_queries + ENCODER_VALUE, .stride = STRIDE});
-    halo_multiply(&(halo_product){length, padded, size, halo_rows(queries + ENCODER_VALUE, STRIDE),
-                                  halo_transposed(d_mixed, WIDTH), .c = d_scores, .stride = padded});
-    softmax_backward(length, padded, 1 / sqrtf((float)size), attention, d_scores);
-    halo_multiply(&(halo_product){length, size, length, halo_rows(d_scores, padded), halo_rows(queries, STRIDE),
-                                  .c = d_queries + ENCODER_KEY, .stride = STRIDE});
-    halo_multiply(&(halo_product){length, size, length, halo_transposed(d_scores, padded),
-                                  halo_rows(queries + ENCODER_KEY, STRIDE), .c = d_queries, .stride = STRIDE});
+/* A block of queries in one group of heads. */
+typedef struct {
+    const float *attention, *shares, *mixed, *values;
+    float *d_mixed, *d_scores;
+} query_block;
+
+HALO_INLINE void score_slopes(const int vectors, const attention_shape *shape, const query_block *block,
+                              const real start[BLOCK], int key) {
+    block_sums sums;
+    EACH_OF_BLOCK(vectors) sums[i][j] = start[i];
+    prefetch_next_block(shape, block->attention + key);
+    prefetch_next_block(shape, block->d_scores + key);
+    add_scores(sums, vectors, shape, block->d_mixed, block->values + key);
+    EACH_OF_BLOCK(vectors) {
+        const ptrdiff_t at = i * shape->stride + key + j * LANES;
+        store(block->d_scores + at, load(block->attention + at) * sums[i][j]);
+    }
 }
 
-/* Through qkv = scale (token + place) + bias, where the scale depends on x. */
-static void projection_backward(const halo_encoder_pass *pass) {
+/* A score's slope is its weight times d_mixed . (value - mixed). The weights' divisor is moved to d_mixed. */
+static void softmax_backward(const attention_shape *shape, const query_block *block) {
+    real start[BLOCK];
+    for (ptrdiff_t i = 0; i < BLOCK; i++) {
+        real sum = splat(0);
+        for (ptrdiff_t at = i * WIDTH; at < i * WIDTH + 4 * shape->depth; at += LANES) {
+            const real slope = spread_quad(block->shares + 4 * i) * load(block->d_mixed + at);
+            store(block->d_mixed + at, slope);
+            sum += slope * load(block->mixed + at);
+        }
+        start[i] = -shape->sharpness * sum_of_quads(sum);
+    }
+    int key = 0;
+    for (; key + LANES < shape->keys; key += 2 * LANES)
+        score_slopes(2, shape, block, start, key);
+    if (key < shape->keys)
+        score_slopes(1, shape, block, start, key);
+}
+
+static void group_backward(const halo_encoder_pass *pass, const attention_shape *shape, ptrdiff_t group) {
+    halo_encoder_slopes *d = pass->d;
+    const ptrdiff_t quads = group * shape->depth, column = 4 * quads, stride = shape->stride;
+    const float *attention = pass->tape.attention + group * shape->rows * stride;
+    for (ptrdiff_t first = 0; first < shape->length; first += BLOCK) {
+        const query_block block = {attention + first * stride,
+                                   pass->tape.shares + 4 * (group * shape->rows + first),
+                                   pass->tape.mixed + first * WIDTH + column,
+                                   d->values + quads * stride,
+                                   d->mixed[first] + column,
+                                   d->scores + first * stride};
+        softmax_backward(shape, &block);
+        part_backward(pass, shape, (int)first, ENCODER_QUERY + column, (halo_matrix){block.d_scores, stride, 4},
+                      d->keys[0] + column);
+    }
+    for (ptrdiff_t first = 0; first < shape->length; first += BLOCK)
+        part_backward(pass, shape, (int)first, ENCODER_KEY + column, (halo_matrix){d->scores + 4 * first, 4, stride},
+                      d->queries[0] + column);
+    for (ptrdiff_t first = 0; first < shape->length; first += BLOCK)
+        part_backward(pass, shape, (int)first, ENCODER_VALUE + column, (halo_matrix){attention + 4 * first, 4, stride},
+                      d->mixed[0] + column);
+}
+
+static void attention_backward(const halo_encoder_pass *pass) {
     const halo_window *window = &pass->window;
-    const float *bias = pass->weights->qkv_bias;
-    const int unknown = window->length - window->known;
-    float unused[ENCODER_PROJECTED] = {0};
-    halo_sum_rows(window->length, ENCODER_QKV, halo_rows(pass->d->qkv[0], STRIDE), 1, true, pass->gradient->qkv_bias);
+    const attention_shape shape = attention_shape_of(window);
+    halo_encoder_slopes *d = pass->d;
+    memset(d->scale, 0, (size_t)shape.length * sizeof *d->scale);
+    find_rows(pass->weights, window, pass->tape.scale, ENCODER_QUERY, 0, shape.length, d->queries[0]);
+    find_rows(pass->weights, window, pass->tape.scale, ENCODER_KEY, 0, shape.length, d->keys[0]);
+    find_columns(pass->weights, window, pass->tape.scale, ENCODER_VALUE, &shape, shape.sharpness, d->values);
+    for (int group = 0; group < shape.groups; group++)
+        group_backward(pass, &shape, group);
+}
+
+/* x reaches the loss through y, and through its scale. */
+static void embedding_backward(const halo_encoder_pass *pass) {
+    const halo_window *window = &pass->window;
     for (ptrdiff_t i = 0; i < window->length; i++) {
         const float *token = halo_projected_token(window, i), *place = pass->weights->table[window->token_width + i];
-        const float *qkv = pass->qkv + i * STRIDE, *d_qkv = pass->d->qkv[i], *d_y = pass->d->y[i];
-        const float scale = pass->tape.scale[i], mean = pass->tape.mean[i];
-        float *d_token = i < unknown ? unused : pass->d_projected + (i - unknown) * ENCODER_PROJECTED_STRIDE;
-        float *d_place = pass->gradient->table[window->token_width + i];
-        real sums[2] = {0};
-        UNROLLED for (int j = 0; j < ENCODER_QKV; j += LANES) {
-            const real slope = load(d_qkv + j);
-            sums[j / LANES % 2] += slope * (load(qkv + j) - load(bias + j));
-            add_to(d_token + WIDTH + j, scale * slope);
-            add_to(d_place + WIDTH + j, scale * slope);
-        }
-        const float along = total(sums[0] + sums[1]) * scale * scale / WIDTH;
+        const float *d_y = pass->d->y[i], scale = pass->tape.scale[i], mean = pass->tape.mean[i];
+        float *d_token = token_slope(pass, i), *d_place = pass->gradient->table[window->token_width + i];
+        const float along = total(load(pass->d->scale[i])) * (scale * scale * scale / WIDTH);
         UNROLLED for (int j = 0; j < WIDTH; j += LANES) {
             const real d_x = load(d_y + j) - along * (load(token + j) + load(place + j) - mean);
             add_to(d_token + j, d_x);
@@ -143,10 +204,8 @@ static void backward(const halo_encoder_pass *pass, const float *d_mean, const f
     feed_forward_backward(pass, d_hidden_mean);
     second_normalisation_backward(pass, d_mean);
     output_backward(pass);
-    HALO_ISA_TABLE(halo_encoder_kernels).find_qkv(pass->weights, &pass->window, &pass->tape, pass->qkv);
-    for (int head = 0; head < pass->window.heads; head++)
-        head_backward(pass, head);
-    projection_backward(pass);
+    attention_backward(pass);
+    embedding_backward(pass);
 }
 
 const halo_encoder_backward_kernels HALO_ISA_TABLE(halo_encoder_backward_kernels) = {backward};
