@@ -21,17 +21,16 @@ void cli_read_changes(const cli_arguments *arguments, cli_changes *given) {
                                              given->settings, count};
 }
 
-/* Prints a word so that a POSIX shell reads it back unchanged. */
-static void print_word(const char *word) {
+void cli_print_word(FILE *stream, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
     const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    fprintf(stderr, " %s", quote);
+    fprintf(stream, " %s", quote);
     for (; *word; word++)
         if (*word == '\'')
-            fputs("'\\''", stderr);
+            fputs("'\\''", stream);
         else
-            fputc(*word, stderr);
-    fputs(quote, stderr);
+            fputc(*word, stream);
+    fputs(quote, stream);
 }
 
 /* A study can carry on from its start, and training only from its first checkpoint. */
@@ -47,16 +46,16 @@ static void print_resume_command(const cli_arguments *arguments, const char *fol
         return;
     }
     fputs("\nStopped. To carry on from the last checkpoint:\n ", stderr);
-    print_word(arguments->words[0]);
-    print_word(arguments->words[1]);
+    cli_print_word(stderr, arguments->words[0]);
+    cli_print_word(stderr, arguments->words[1]);
     if (!arguments->value[OPTION_RESUME])
-        print_word("--resume");
+        cli_print_word(stderr, "--resume");
     if (!arguments->value[OPTION_OUT]) {
-        print_word("--out");
-        print_word(folder);
+        cli_print_word(stderr, "--out");
+        cli_print_word(stderr, folder);
     }
     for (int i = 2; i < arguments->word_count; i++)
-        print_word(arguments->words[i]);
+        cli_print_word(stderr, arguments->words[i]);
     fputc('\n', stderr);
 }
 

@@ -22,5 +22,7 @@ typedef struct {
 
 /* What the options change in a scenario. */
 void cli_read_changes(const cli_arguments *arguments, cli_changes *given);
+/* Prints a space, then the word so that a POSIX shell reads it back unchanged. */
+void cli_print_word(FILE *stream, const char *word);
 
 #endif

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-COMMANDS = ["list", "show", "check", "replay", "simulate", "train", "compare", "study", "identify", "bench"]
+COMMANDS = ["list", "show", "check", "replay", "simulate", "train", "compare", "study", "identify", "sitl", "bench"]
 SIMULATE = ["simulate", "track", "--controller", "pid"]
 
 
