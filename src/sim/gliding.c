@@ -46,6 +46,12 @@ halo_glider halo_gliding_glider(const halo_scenario *scenario) {
     return glider;
 }
 
+halo_glide halo_gliding_glide(const halo_scenario *scenario) {
+    halo_glide glide = scenario->glide;
+    glide.sink_rate = scenario->cruise;
+    return glide;
+}
+
 static halo_status check_glide(halo_scenario *scenario, halo_message *message) {
     const halo_glide *glide = &scenario->glide;
     if (glide->turn_time > glide->leg_time)
@@ -116,8 +122,7 @@ static halo_status begin(halo_flight *flight, halo_message *message) {
         return halo_out_of_memory(message);
     own->glider = halo_gliding_glider(scenario);
     own->model = glider_model_of(&own->glider);
-    own->glide = scenario->glide;
-    own->glide.sink_rate = scenario->cruise;
+    own->glide = halo_gliding_glide(scenario);
     own->input[2] = halo_glider_idle(&own->glider, scenario->water_density);
     own->random = halo_random_fork(flight->randoms[0], 0);
     flight->step_limit = (int)round(own->glide.legs * own->glide.leg_time / scenario->step);

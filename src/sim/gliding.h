@@ -32,5 +32,7 @@ extern const halo_task halo_gliding_task;
 
 /* The scenario's glider, with actuators of infinite speed if there are no rate limits. */
 halo_glider halo_gliding_glider(const halo_scenario *scenario);
+/* The scenario's glide, at a rate of descent that the glider can hold. */
+halo_glide halo_gliding_glide(const halo_scenario *scenario);
 
 #endif

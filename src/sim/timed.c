@@ -83,17 +83,22 @@ static halo_status begin(halo_flight *flight, halo_message *message) {
     return HALO_OK;
 }
 
+halo_setpoint halo_timed_setpoint(const halo_timed_point *point) {
+    halo_setpoint setpoint = {0};
+    for (int i = 0; i < AXES; i++) {
+        const int axis = i == YAW ? 5 : i;
+        setpoint.pose[axis] = point->pose[i];
+        setpoint.rate[axis] = point->rate[i];
+        setpoint.acceleration[axis] = point->acceleration[i];
+    }
+    return setpoint;
+}
+
 static void measure(halo_flight *flight, int index, halo_measurement *measurement) {
     (void)index;
     episode *e = flight->own;
     halo_rig_measure(&e->rig, measurement);
-    const halo_timed_point *point = &e->timetable[flight->steps];
-    for (int i = 0; i < AXES; i++) {
-        const int axis = i == YAW ? 5 : i;
-        measurement->setpoint.pose[axis] = point->pose[i];
-        measurement->setpoint.rate[axis] = point->rate[i];
-        measurement->setpoint.acceleration[axis] = point->acceleration[i];
-    }
+    measurement->setpoint = halo_timed_setpoint(&e->timetable[flight->steps]);
 }
 
 static double limited(const halo_flight *flight, int thruster) {

@@ -41,4 +41,7 @@ typedef struct {
 
 const halo_timed_step *halo_timed_last_step(const halo_flight *flight);
 
+/* A point of the reference, as a controller is shown it. */
+halo_setpoint halo_timed_setpoint(const halo_timed_point *point);
+
 #endif
