@@ -1,4 +1,4 @@
-/* A vehicle's log, from one text file or many. docs/identify.md lists what is accepted. */
+/* A vehicle's log, from one file or many: text, or ArduSub's. docs/identify.md lists what is accepted. */
 #ifndef HALO_IO_LOG_H
 #define HALO_IO_LOG_H
 
@@ -44,6 +44,7 @@ typedef struct {
     int row_count, channel_count, capacity;
     double *values;                                 /* [row][channel]; NaN where nothing was reported. Times increase */
     halo_log_source sources[HALO_LOG_MAX_CHANNELS]; /* in the first file that has each */
+    const char *unaided; /* a file whose horizontal motion is only the autopilot's guess; or NULL */
 } halo_log;
 
 /* Files that share a clock are merged in time, and others follow one another after a long gap. The log has at least

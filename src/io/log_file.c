@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "io/csv_number.h"
+#include "io/dive_log/dive_rows.h"
 #include "io/log_header.h"
 
 #include <math.h>
@@ -70,7 +71,8 @@ static halo_status read_cell(reader *r, int index, double *value) {
 static halo_status grow(reader *r) {
     halo_log *log = r->log;
     if (log->row_count == HALO_LOG_MAX_ROWS)
-        return refuse_row(r, "the log passes %d rows, which is the limit; give a part of it", HALO_LOG_MAX_ROWS);
+        return halo_refuse(r->message, "%s: the log passes %d rows, which is the limit; give a part of it",
+                           r->file->path, HALO_LOG_MAX_ROWS);
     if (log->row_count < log->capacity)
         return HALO_OK;
     log->capacity = 2 * log->capacity + 1024;
@@ -163,13 +165,77 @@ static halo_status read_text(reader *r, const halo_text *text, halo_notes *notes
     return status;
 }
 
+/* The statuses whose rows are left out. One that holds throughout tells no rows apart. */
+static int choose_unusable(reader *r, halo_dive_rows rows, halo_notes *notes) {
+    size_t counts[(HALO_DIVE_DISARMED | HALO_DIVE_UNAIDED) + 1] = {0}, total = 0;
+    for (; halo_dive_rows_next(&rows); total++)
+        counts[rows.status]++;
+    const bool armed = counts[0] + counts[HALO_DIVE_UNAIDED] > 0;
+    const int usable = armed ? 0 : HALO_DIVE_DISARMED;
+    if (counts[usable] == 0) {
+        r->log->unaided = r->file->path;
+        return 0;
+    }
+    if (counts[usable] < total)
+        halo_note(notes, "%.3g%% of the log was left out: the vehicle was disarmed, or had no DVL or position fix.",
+                  100.0 * (total - counts[usable]) / total);
+    return HALO_DIVE_UNAIDED | (armed ? HALO_DIVE_DISARMED : 0);
+}
+
+static halo_status read_dive_row(reader *r, const double *row) {
+    HALO_TRY(grow(r));
+    double *values = halo_log_row(r->log, r->log->row_count++);
+    r->file->count++;
+    for (int i = 0; i < r->log->channel_count; i++) {
+        const halo_channel *channel = &r->format->channels[i];
+        values[i] = r->header.column[i] < 0 ? NAN : row[r->header.column[i]] * r->header.sources[i].scale;
+        if (values[i] < channel->low || values[i] > channel->high || (i == 0 && !(values[0] >= r->latest)))
+            return halo_refuse(r->message,
+                               "%s: at %.6f s, %s is %g, which it cannot be; import the log and mend the CSV",
+                               r->file->path, row[0], channel->name, values[i]);
+    }
+    r->latest = values[0];
+    return HALO_OK;
+}
+
+/* Its columns are matched and mapped as those of its CSV would be. */
+static halo_status read_dive_rows(reader *r, const halo_dive_log *dive, halo_notes *notes) {
+    halo_dive_rows rows;
+    halo_dive_rows_open(&rows, dive);
+    halo_text titles = {0};
+    halo_dive_rows_header(&rows, &titles);
+    const halo_status status =
+        titles.failed ? halo_out_of_memory(r->message)
+                      : halo_log_header_find(dive->path, titles.data, titles.size, r->format, &r->header, r->message);
+    halo_text_free(&titles);
+    HALO_TRY(status);
+    HALO_TRY(record_sources(r));
+    const int unusable = choose_unusable(r, rows, notes);
+    r->latest = -INFINITY;
+    while (halo_dive_rows_next(&rows))
+        if (!(rows.status & unusable))
+            HALO_TRY(read_dive_row(r, rows.values));
+    return HALO_OK;
+}
+
+static halo_status read_dive(reader *r, halo_text *bytes, halo_notes *notes) {
+    halo_dive_log dive;
+    halo_status status = halo_dive_log_read(r->file->path, bytes, &dive, notes, r->message);
+    halo_text_free(bytes);
+    if (status == HALO_OK)
+        status = read_dive_rows(r, &dive, notes);
+    halo_dive_log_free(&dive);
+    return status;
+}
+
 halo_status halo_log_file_read(halo_log_file *file, const halo_log_format *format, halo_log *log, halo_notes *notes,
                                halo_message *message) {
     halo_text text;
     HALO_TRY(halo_file_read(file->path, HALO_CSV_MAX_BYTES, &text, message));
     file->first = log->row_count;
     reader r = {.file = file, .format = format, .log = log, .message = message};
-    const halo_status status = read_text(&r, &text, notes);
+    const halo_status status =
+        halo_dive_log_recognises(&text) ? read_dive(&r, &text, notes) : read_text(&r, &text, notes);
     halo_text_free(&text);
     return status;
 }

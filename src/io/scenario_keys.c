@@ -66,7 +66,7 @@ const halo_key halo_waypoint_keys[] = {
 };
 
 static const halo_key route_keys[] = {
-    {.name = "file", .type = HALO_KEY_SOURCE, .otherwise = "none", .help = "A CSV file with your route"},
+    {.name = "file", .type = HALO_KEY_SOURCE, .otherwise = "none", .help = "Your route: CSV, YAML, .plan or QGC WPL"},
     {HALO_KEY_ITEMS(halo_route_settings, points, point_count, HALO_MAX_WAYPOINTS), .allocated = true,
      .members = halo_waypoint_keys, .fallback = "[]", .help = "Or its points, as [north, east, down] or with keys"},
     {HALO_KEY(halo_route_settings, origin_latitude_deg), .unit = "degrees", HALO_WITHIN(-90, 90),

@@ -2,7 +2,7 @@
 #include "io/glider_file.h"
 #include "io/keys_read.h"
 #include "io/layers.h"
-#include "io/route_file.h"
+#include "io/route/route_file.h"
 #include "io/scenario_file.h"
 #include "io/vehicle_check.h"
 #include "sim/line.h"
@@ -16,6 +16,9 @@ static bool is_users(const halo_node *node) { return node && node->source->origi
 
 static halo_status complete_route(halo_scenario *scenario, const halo_node *tree, halo_message *message) {
     const halo_node *file = halo_node_find(tree, "route.file");
+    if (isnan(scenario->route.origin_latitude_deg) != isnan(scenario->route.origin_longitude_deg))
+        return halo_node_refuse(halo_node_find(tree, "route"), message,
+                                "has half an origin; give both origin_latitude_deg and origin_longitude_deg");
     if (file) {
         halo_path path;
         HALO_TRY(halo_layers_path(file, &path, message));

@@ -1,7 +1,7 @@
 #include "io/csv_write.h"
 #include "io/file_keys.h"
 #include "io/files.h"
-#include "io/route_file.h"
+#include "io/route/route_file.h"
 #include "math/real.h"
 
 static halo_scenario scenario;
@@ -52,7 +52,8 @@ TEST(what_could_be_misread_is_refused_with_its_line) {
     static const char *const cases[][2] = {
         {"", "route.csv:1: no header is found"},
         {"0,0,2\n9,0,2\n", "route.csv:1: no header is found"},
-        {"lat,lon,depth\n60,5,2\n", "route.csv:1: the header lacks the column north"},
+        {"lat,lon,alt\n60,5,2\n", "route.csv:1: the header lacks the column down"},
+        {"x,y,depth\n60,5,2\n", "route.csv:1: the header lacks the column north"},
         {"north,east,down\n", "route.csv:1: no rows follow"},
         {"north,east,down\n0,0,2\n", "route.csv:2: the route has one point"},
         {"north,east,down\nm,m,m\n0,0,2\n", "route.csv:2: the row that starts \"m\" has no numbers"},

@@ -1,11 +1,15 @@
 #include "io/import/import.h"
 
 #include "base/file.h"
+#include "io/dive_log/dive_rows.h"
+#include "io/route/route_file.h"
 
 enum { MAX_BYTES = 512 << 20 };
 
 /* The first that recognises a file converts it. */
 static const halo_import_format *const formats[] = {
+    &halo_dive_log_format,
+    &halo_route_format,
     NULL,
 };
 

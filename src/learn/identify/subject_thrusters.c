@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define STEP 0.02        /* s */
+#define LEAST_WORK 5.0   /* s for which some thruster must push by LEAST_SWING */
 #define LEAST_SWING 0.02 /* of a thruster's full thrust */
 
 static double weight_of_water(const halo_vehicle *vehicle) { return HALO_GRAVITY * vehicle->water_density; }
@@ -100,6 +101,29 @@ static halo_status prepare(halo_subject *subject, const char *name, halo_notes *
     return HALO_OK;
 }
 
+static bool any_pushes(const halo_vehicle *vehicle, const double *commands) {
+    for (int t = 0; t < vehicle->thruster_count; t++)
+        if (fabs(thrust_of(&vehicle->thrusters[t], commands[t])) >= LEAST_SWING * vehicle->thrusters[t].forward)
+            return true;
+    return false;
+}
+
+static halo_status check_work(const halo_vehicle *vehicle, const halo_record *record, const char *path,
+                              halo_message *message) {
+    double seconds = 0;
+    for (const halo_piece *window = record->pieces; window < record->pieces + record->piece_count; window++)
+        for (int row = window->first; row + 1 < window->first + window->count; row++)
+            if (any_pushes(vehicle, record->inputs + (size_t)row * record->input_count))
+                seconds += record->time[row + 1] - record->time[row];
+    if (seconds >= LEAST_WORK)
+        return HALO_OK;
+    return halo_refuse(
+        message,
+        "%s: no excitation: the thrusters are all but idle, passing %g%% of their force for %.1f s where "
+        "a fit needs %g; fly a manoeuvre such as examples/manoeuvre.csv",
+        path, 100 * LEAST_SWING, seconds, LEAST_WORK);
+}
+
 static halo_status check_excitation(const halo_subject *subject, const halo_record *record, const char *path,
                                     halo_message *message) {
     for (int t = 0; t < record->input_count; t++) {
@@ -111,7 +135,7 @@ static halo_status check_excitation(const halo_subject *subject, const halo_reco
             most = fmax(most, thrust);
         }
         if (most - least >= LEAST_SWING * thruster->forward)
-            return HALO_OK;
+            return check_work(&subject->start.vehicle, record, path, message);
     }
     return halo_refuse(message,
                        "%s: no excitation: no thruster's force changes by %g%% of its range, so mass, drag and thrust "

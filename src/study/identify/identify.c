@@ -125,6 +125,12 @@ static halo_status read_inputs(halo_identification *found, halo_notes *notes, ha
     HALO_TRY(
         found->subject.kind->check_excitation(&found->subject, &found->fitted.record, found->fitted.name, message));
     HALO_TRY(read_trial(found, request->validation, &found->validation, notes, message));
+    const char *unaided = found->fitted.log.unaided ? found->fitted.log.unaided : found->validation.log.unaided;
+    if (unaided)
+        return halo_refuse(message,
+                           "%s: the autopilot had no DVL or position fix, so the log's horizontal motion is not "
+                           "measured; record one with a DVL",
+                           unaided);
     note_shared_dives(found, notes);
     return request->water.count > 0 ? read_water(found, notes, message) : HALO_OK;
 }
