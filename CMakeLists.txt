@@ -20,7 +20,7 @@ endif()
 
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson muparser)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson expat muparser)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # What every source of the library, and every test, is compiled and linked with.

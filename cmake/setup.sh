@@ -15,6 +15,7 @@ need_build_tools() {
     need pkg-config has_program pkg-config
     need libyaml-dev has_library yaml-0.1
     need libjansson-dev has_library jansson
+    need libexpat1-dev has_library expat
     need libmuparser-dev has_library muparser
     need libcsv-dev has_header csv.h
     need python3-venv has_venv

@@ -114,8 +114,10 @@ HALO_API void halo_results_free(halo_results *results);
 /* ---- Open loop */
 
 typedef struct {
-    double current[3];    /* north, east, down, m/s */
-    double water_density; /* kg/m^3; 0 for the vehicle's own */
+    double current[3];                          /* north, east, down, m/s */
+    double water_density;                       /* kg/m^3; 0 for the vehicle's own */
+    void (*note)(const char *text, void *user); /* each thing that was assumed or dropped in the vehicle's file */
+    void *user;
 } halo_replay_options;
 
 /* Flies a command file (t,u1,u2,...) from rest in float64, and gives the trajectory as CSV, a row for each of its

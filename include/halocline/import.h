@@ -12,7 +12,6 @@ extern "C" {
 typedef struct {
     void (*note)(const char *text, void *user); /* each thing that was assumed or dropped */
     void *user;
-    double voltage; /* V: which curve to take from a thruster table that has several */
 } halo_import_options;
 
 /* Gives a vehicle, a thruster or a route as YAML, which opens with the notes as comments, and a log as CSV. The format

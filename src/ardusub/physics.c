@@ -13,9 +13,7 @@ halo_status halo_physics_init(halo_physics *physics, const halo_sitl_request *re
     *physics = (halo_physics){.current = splat3(request->water.current), .directions = request->directions};
     halo_vehicle *vehicle = &physics->vehicle;
     HALO_TRY(halo_water_check(&request->water, message));
-    HALO_TRY(halo_vehicle_load(request->vehicle, vehicle, message));
-    if (request->water.water_density != 0)
-        vehicle->water_density = request->water.water_density;
+    HALO_TRY(halo_vehicle_launch(request->vehicle, &request->water, vehicle, message));
     halo_hull_init(&physics->hull, vehicle, vehicle->water_density, 1);
     return halo_directions_complete(&physics->directions, vehicle->thruster_count, message);
 }

@@ -17,3 +17,19 @@ void halo_note(halo_notes *notes, const char *format, ...) {
             return;
     notes->count++;
 }
+
+void halo_note_file(halo_notes *notes, const char *path, const char *format, ...) {
+    if (!notes)
+        return;
+    char text[sizeof *notes->text];
+    const char *slash = strrchr(path, '/');
+    const int length = snprintf(text, sizeof text, "%.60s: ", slash ? slash + 1 : path);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + length, sizeof text - (size_t)length, format, arguments);
+    va_end(arguments);
+    for (char *c = text; *c; c++)
+        if (*c < ' ' || *c > '~')
+            *c = '_';
+    halo_note(notes, "%s", text);
+}

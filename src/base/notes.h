@@ -11,5 +11,7 @@ typedef struct {
 
 /* A note that is already there is not repeated. */
 void halo_note(halo_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The same, after the file's name, and in plain ASCII since it may quote the file. `notes` may be NULL. */
+void halo_note_file(halo_notes *notes, const char *path, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -71,6 +71,7 @@ bool cli_read_numbers(const char *text, int count, double *numbers) {
 
 halo_status cli_read_water(const cli_arguments *arguments, halo_replay_options *water, halo_message *message) {
     const char *current = arguments->value[OPTION_CURRENT], *density = arguments->value[OPTION_DENSITY];
+    water->note = cli_print_note;
     if (current && !cli_read_numbers(current, 3, water->current))
         return cli_refuse(message, "--current is \"%s\"; give north, east and down in m/s, such as 0.3,0,0", current);
     if (density && !(cli_read_numbers(density, 1, &water->water_density) && water->water_density > 0))

@@ -95,13 +95,25 @@ vec6 halo_load_of(const halo_allocator *allocator, const double *shares) {
 
 #define RAMP 0.005
 
+/* The inverse of curve_share(), for a share above zero. */
+static double along_curve(const double *curve, int steps, double share) {
+    int step = 0;
+    while (step + 1 < steps && curve[step] < share)
+        step++;
+    const double before = step ? curve[step - 1] : 0;
+    return (step + (share - before) / (curve[step] - before)) / steps;
+}
+
 /* The dead band is crossed on a ramp, up to the share `ramp` of full thrust. */
 static double command_for(const halo_thruster *thruster, double thrust, double ramp) {
     const double full = thrust > 0 ? thruster->forward : thruster->reverse, linear = thruster->linear_share;
     if (thrust == 0 || full == 0)
         return 0;
     const double share = lesser(1, fabs(thrust) / full);
-    const double s = 2 * share / (linear + sqrt(linear * linear + 4 * (1 - linear) * share));
+    const double *curve = thrust > 0 ? thruster->forward_curve : thruster->reverse_curve;
+    const double s = thruster->curve_steps > 0
+                         ? along_curve(curve, thruster->curve_steps, share)
+                         : 2 * share / (linear + sqrt(linear * linear + 4 * (1 - linear) * share));
     return copysign(lesser(1, thruster->dead_band * lesser(1, share / ramp) + (1 - thruster->dead_band) * s), thrust);
 }
 

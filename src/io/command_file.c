@@ -30,7 +30,7 @@ halo_status halo_command_file_read(const char *path, int thruster_count, halo_ta
     }
     snprintf(example, sizeof example, "t,u1,... up to u%d (the vehicle has %d thrusters)", thruster_count,
              thruster_count);
-    const halo_csv_format format = {columns, 1 + thruster_count, HALO_MAX_COMMAND_ROWS, example, NULL, 'u'};
+    const halo_csv_format format = {columns, 1 + thruster_count, HALO_MAX_COMMAND_ROWS, example, .series = 'u'};
     HALO_TRY(halo_csv_read(path, &format, table, message));
     return check_rows(path, thruster_count, table, message);
 }

@@ -14,18 +14,21 @@ typedef struct {
 } title;
 
 /* "North (m)", "north [m]", "north_m" and "north/m" all give "north" and "m". */
-static title split_title(const char *cell) {
+static title split_title(const halo_csv_format *format, const char *written) {
     static const char marks[] = " _([/,";
     title split;
-    cell += strspn(cell, "# ");
+    char lowered[HALO_CSV_CELL];
+    snprintf(lowered, sizeof lowered, "%s", written);
+    halo_lower_case(lowered);
+    if (format->respell)
+        format->respell(lowered);
+    const char *cell = lowered + strspn(lowered, "# _");
     const size_t length = strcspn(cell, marks);
     const char *unit = cell + length + strspn(cell + length, marks);
     snprintf(split.name, sizeof split.name, "%.*s", (int)length, cell);
     snprintf(split.unit, sizeof split.unit, "%.*s", (int)strcspn(unit, "([)]"), unit);
     for (size_t end = strlen(split.unit); end > 0 && split.unit[end - 1] == ' ';)
         split.unit[--end] = '\0';
-    halo_lower_case(split.name);
-    halo_lower_case(split.unit);
     return split;
 }
 
@@ -48,7 +51,7 @@ static int column_named(const halo_csv_format *format, const char *name) {
 static int count_required(const halo_csv_format *format, const halo_csv_rows *rows, const char **missing) {
     bool named[HALO_CSV_MAX_COLUMNS] = {false};
     for (int i = 0; i < rows->count; i++) {
-        const int column = column_named(format, split_title(rows->cells[i]).name);
+        const int column = column_named(format, split_title(format, rows->cells[i]).name);
         if (column >= 0)
             named[column] = true;
     }
@@ -86,7 +89,7 @@ static halo_status consider_rows(halo_csv_rows *rows, char delimiter, const halo
 
 static halo_status skip_column(const char *path, const halo_csv_format *format, const halo_csv_header *header,
                                int index, halo_message *message) {
-    const title split = split_title(header->title[index]);
+    const title split = split_title(format, header->title[index]);
     if (format->series && split.name[0] == format->series && split.name[1] >= '0' && split.name[1] <= '9')
         return halo_refuse(message, "%s:%d: the column \"%s\" is not known; remove it, or name it as in %s", path,
                            header->line, header->title[index], format->example);
@@ -105,8 +108,12 @@ static halo_status skip_column(const char *path, const halo_csv_format *format, 
 
 static halo_status read_title(const char *path, const halo_csv_format *format, halo_csv_header *header, int index,
                               halo_message *message) {
-    const title split = split_title(header->title[index]);
-    const int column = header->column[index] = column_named(format, split.name);
+    const title split = split_title(format, header->title[index]);
+    int column = column_named(format, split.name);
+    for (int i = 0; i < index && column >= 0 && column + 1 < format->column_count; i++)
+        column +=
+            header->column[i] == column && strcmp(format->columns[column].name, format->columns[column + 1].name) == 0;
+    header->column[index] = column;
     if (column < 0)
         return skip_column(path, format, header, index, message);
     for (int i = 0; i < index; i++)

@@ -10,6 +10,7 @@
 
 enum { HALO_CSV_MAX_BYTES = 256 << 20, HALO_CSV_MAX_ROW_BYTES = 1 << 16, HALO_CSV_MAX_COLUMNS = 64 };
 
+/* One that may occur several times is listed as often, in a row. */
 typedef struct {
     const char *name, *alias; /* lower case; the alias may be NULL, or several between spaces */
     halo_quantity quantity;
@@ -19,9 +20,10 @@ typedef struct {
 typedef struct {
     const halo_column *columns;
     int column_count, max_rows;
-    const char *example; /* a header, for messages */
-    halo_notes *notes;   /* takes a note of each unknown column; may be NULL */
-    char series;         /* an unknown column that is this letter and a number is refused; may be 0 */
+    const char *example;          /* a header, for messages */
+    halo_notes *notes;            /* takes a note of each unknown column; may be NULL */
+    char series;                  /* an unknown column that is this letter and a number is refused; may be 0 */
+    void (*respell)(char *title); /* may edit each title, in lower case, before it is read */
 } halo_csv_format;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 enum { HALO_MAX_WAYPOINTS = 100000 };
 
-extern const halo_key halo_vehicle_keys[], halo_scenario_keys[], halo_waypoint_keys[];
+extern const halo_key halo_vehicle_keys[], halo_thruster_keys[], halo_scenario_keys[], halo_waypoint_keys[];
 
 enum { HALO_MAX_TASK_KEYS = 48 };
 

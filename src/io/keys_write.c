@@ -47,6 +47,8 @@ static bool has_value(const halo_key *key, const void *owner) {
         return !isnan(*(const double *)member);
     if (key->otherwise && key->type == HALO_KEY_WHOLE)
         return *(const int *)member != 0;
+    if (key->otherwise && key->type == HALO_KEY_LIST)
+        return halo_key_item_count(key, owner) > 0;
     return key->type != HALO_KEY_SOURCE;
 }
 

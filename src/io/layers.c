@@ -1,7 +1,9 @@
 #include "io/layers.h"
 
+#include "io/robot/robot_file.h"
 #include "io/stock.h"
 #include "io/suggest.h"
+#include "io/thrust_keys.h"
 #include "io/yaml_parse.h"
 
 #include <stdio.h>
@@ -101,7 +103,9 @@ static halo_status open_document(const loader *l, const char *kind, const halo_n
     }
     halo_text yaml;
     HALO_TRY(halo_file_read(path.text, HALO_YAML_MAX_BYTES, &yaml, l->message));
-    const halo_status status = parse_document(l, path.text, HALO_FROM_FILE, yaml.data, yaml.size, document);
+    const halo_status status =
+        halo_is_xml(&yaml) ? halo_robot_file_read(l->forest, path.text, &yaml, document, l->forest->notes, l->message)
+                           : parse_document(l, path.text, HALO_FROM_FILE, yaml.data, yaml.size, document);
     halo_text_free(&yaml);
     return status == HALO_OK ? add_identity(l, *document) : status;
 }
@@ -144,7 +148,8 @@ static halo_status expand_vehicle(const loader *l, halo_node *vehicle, int depth
 halo_status halo_layers_vehicle(halo_forest *forest, const char *name, halo_node **tree, halo_message *message) {
     const loader l = {forest, message};
     HALO_TRY(open_argument(&l, "vehicle", name, tree));
-    return expand_vehicle(&l, *tree, 0);
+    HALO_TRY(expand_vehicle(&l, *tree, 0));
+    return halo_thrust_keys_apply(forest, *tree, forest->notes, message);
 }
 
 /* Otherwise its keys are changes to the vehicle beneath. */
@@ -245,7 +250,8 @@ static halo_status make_change(const loader *l, const char *label, const char *k
     halo_lower_case(path);
     if (!*text)
         return halo_refuse(l->message, "%s: the value is missing", label);
-    if (strcmp(path, "route.file") == 0 || (strcmp(path, "vehicle") == 0 && *text != '{'))
+    if (strcmp(path, "route.file") == 0 || strstr(path, "thrust_table") ||
+        (strcmp(path, "vehicle") == 0 && *text != '{'))
         value->text = text;
     else
         HALO_TRY(halo_yaml_parse(l->forest, source, text, strlen(text), &value, l->message));
@@ -304,5 +310,7 @@ halo_status halo_layers_scenario(halo_forest *forest, const char *name, const ch
     if (!*tree)
         return halo_out_of_memory(message);
     HALO_TRY(apply_layer(&l, *tree, document, 0));
-    return changes ? apply_changes(&l, *tree, changes) : HALO_OK;
+    if (changes)
+        HALO_TRY(apply_changes(&l, *tree, changes));
+    return halo_thrust_keys_apply(forest, halo_node_find(*tree, "vehicle"), forest->notes, message);
 }

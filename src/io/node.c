@@ -92,6 +92,12 @@ void halo_node_replace(halo_node *node, halo_node *value) {
         child->parent = node;
 }
 
+void halo_node_move_to_line(halo_node *tree, int line) {
+    tree->line = line;
+    for (halo_node *child = tree->first; child; child = child->next)
+        halo_node_move_to_line(child, line);
+}
+
 halo_status halo_node_merge(halo_node *tree, halo_node *layer, halo_message *message) {
     for (halo_node *over = layer->first, *next = NULL; over; over = next) {
         next = over->next;

@@ -3,6 +3,7 @@
 #define HALO_IO_NODE_H
 
 #include "base/arena.h"
+#include "base/notes.h"
 #include "base/status.h"
 
 typedef enum { HALO_FROM_FILE, HALO_FROM_STOCK, HALO_FROM_TEXT, HALO_FROM_ARGUMENT } halo_origin;
@@ -32,6 +33,7 @@ typedef struct {
     char *spare;
     size_t spare_size;
     int node_count;
+    halo_notes *notes; /* takes what was assumed or dropped in other tools' files; may be NULL */
 } halo_forest;
 
 /* These three give NULL when memory runs out. */
@@ -48,6 +50,8 @@ void halo_node_append(halo_node *parent, halo_node *child);
 halo_node *halo_node_take(halo_node *tree, const char *path);
 /* Gives `node` the value and origin of `value`, which is used up. It keeps its key and its place. */
 void halo_node_replace(halo_node *node, halo_node *value);
+/* For a tree that was generated: its faults are then laid at the line that it came from. */
+void halo_node_move_to_line(halo_node *tree, int line);
 /* Lays the mapping `layer`, which is used up, over `tree`. Mappings merge, a mapping with numbers for keys changes
  * those items of a sequence, and anything else replaces what was there. */
 halo_status halo_node_merge(halo_node *tree, halo_node *layer, halo_message *message);

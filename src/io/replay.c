@@ -47,14 +47,23 @@ halo_status halo_water_check(const halo_replay_options *water, halo_message *mes
     return HALO_OK;
 }
 
+halo_status halo_vehicle_launch(const char *name, const halo_replay_options *water, halo_vehicle *vehicle,
+                                halo_message *message) {
+    halo_notes notes = {0};
+    HALO_TRY(halo_vehicle_load_noting(name, vehicle, &notes, message));
+    for (int i = 0; i < notes.count && water->note; i++)
+        water->note(notes.text[i], water->user);
+    if (water->water_density != 0)
+        vehicle->water_density = water->water_density;
+    return HALO_OK;
+}
+
 static halo_status start(replay *r, const char *vehicle, const halo_replay_options *options, halo_message *message) {
     HALO_TRY(halo_water_check(options, message));
     *r = (replay){.outside.current = splat3(options->current), .motion.attitude.w = 1};
     if (halo_vehicle_is_glider(vehicle))
         return start_glider(r, vehicle, options->water_density, message);
-    HALO_TRY(halo_vehicle_load(vehicle, &r->vehicle, message));
-    if (options->water_density != 0)
-        r->vehicle.water_density = options->water_density;
+    HALO_TRY(halo_vehicle_launch(vehicle, options, &r->vehicle, message));
     halo_hull_init(&r->hull, &r->vehicle, r->vehicle.water_density, 1);
     return HALO_OK;
 }

@@ -208,7 +208,7 @@ halo_status halo_scenario_parse_changed(const char *name, const char *yaml, cons
     *scenario = calloc(1, sizeof **scenario);
     if (!*scenario)
         return halo_out_of_memory(message);
-    halo_forest forest = {0};
+    halo_forest forest = {.notes = &(*scenario)->notes};
     const halo_status status = build(&forest, name, yaml, changes, *scenario, message);
     halo_arena_free(&forest.arena);
     if (status != HALO_OK) {

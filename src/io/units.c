@@ -44,6 +44,15 @@ static const struct {
     {HALO_CONDUCTANCE, 1, " s/m s_m s_per_m "},
     {HALO_CONDUCTANCE, 0.1, " ms/cm ms_cm ms_per_cm "},
     {HALO_SALINITY, 1, "  - 1 psu pss pss-78 "},
+    {HALO_PULSE, 1, "  - us usec microseconds width width_us value \xC2\xB5s \xCE\xBCs \xB5s "},
+    {HALO_PULSE, 1000, " ms "},
+    {HALO_PULSE, 0.01, " % percent "},
+    {HALO_VOLTAGE, 1, "  v volts voltage voltage_v "},
+    {HALO_FORCE, 1, "  n newton newtons "},
+    {HALO_FORCE, 9.80665, " kgf kg "},
+    {HALO_FORCE, 9.80665e-3, " gf g "},
+    {HALO_FORCE, 4.44822, " lbf lb lbs "},
+    {HALO_POWER, 1, "  w watts "},
     {HALO_DENSITY, 1, "  kg/m3 kg/m^3 kg_m3 kg_per_m3 "},
 };
 

@@ -17,6 +17,10 @@ typedef enum {
     HALO_TEMPERATURE, /* degrees Celsius */
     HALO_CONDUCTANCE, /* of water, S/m */
     HALO_SALINITY,    /* practical */
+    HALO_PULSE,       /* microseconds, or a share of full command */
+    HALO_VOLTAGE,     /* V */
+    HALO_FORCE,       /* N */
+    HALO_POWER,       /* W */
     HALO_DENSITY      /* kg/m^3 */
 } halo_quantity;
 

@@ -44,6 +44,28 @@ static halo_status check_mass_matrix(const void *rows, int order, double slack, 
     return HALO_OK;
 }
 
+static halo_status check_curve(const double *shares, int steps, const halo_node *curve, halo_message *message) {
+    for (int i = 0; i < steps; i++)
+        if (i + 1 < steps ? shares[i] > shares[i + 1] : shares[i] != 1)
+            return halo_node_refuse(curve, message, "has %g as item %d; give shares that never fall, and end in 1",
+                                    shares[i], i + 1);
+    return HALO_OK;
+}
+
+static halo_status check_curves(const halo_thruster *thruster, const halo_node *node, halo_message *message) {
+    const halo_node *forward = halo_node_find(node, "forward_curve"), *reverse = halo_node_find(node, "reverse_curve");
+    if (!forward && !reverse)
+        return HALO_OK;
+    if (!forward || !reverse || forward->count != reverse->count || forward->kind != reverse->kind)
+        return halo_node_refuse(node, message,
+                                "needs both forward_curve and reverse_curve, with as many items in each");
+    if (thruster->curve_steps > 0 && thruster->linear_share != 1)
+        return halo_node_refuse(halo_node_find(node, "linear_share"), message,
+                                "can have no effect beside forward_curve; remove it, or give 1");
+    HALO_TRY(check_curve(thruster->forward_curve, thruster->curve_steps, forward, message));
+    return check_curve(thruster->reverse_curve, thruster->curve_steps, reverse, message);
+}
+
 static halo_status check_stiffness(const halo_vehicle *vehicle, const halo_node *tree, double step,
                                    halo_message *message) {
     halo_hull hull;
@@ -95,6 +117,7 @@ halo_status halo_vehicle_complete(halo_vehicle *vehicle, const halo_node *tree, 
     halo_thruster *thruster = vehicle->thrusters;
     for (const halo_node *node = halo_node_find(tree, "thrusters.1"); node; node = node->next, thruster++) {
         HALO_TRY(halo_direction_normalise(thruster->direction, halo_node_find(node, "direction"), message));
+        HALO_TRY(check_curves(thruster, node, message));
         reach = fmax(reach, norm3(splat3(thruster->position)));
     }
     if (isnan(vehicle->radius))

@@ -1,7 +1,10 @@
 #include "io/file_keys.h"
 #include "model/vehicle.h"
 
-static const halo_key thruster_keys[] = {
+#define CURVE(member) \
+    HALO_KEY_ITEMS(halo_thruster, member, curve_steps, HALO_CURVE_STEPS), HALO_WITHIN(0, 1), .otherwise = "none"
+
+const halo_key halo_thruster_keys[] = {
     {HALO_KEY(halo_thruster, position), .unit = "m", HALO_WITHIN(-100, 100), .help = "Where it is, in body axes"},
     {HALO_KEY(halo_thruster, direction), HALO_WITHIN(-1000, 1000),
      .help = "Of the force on the vehicle for a positive command; any length but zero"},
@@ -12,6 +15,11 @@ static const halo_key thruster_keys[] = {
      .help = "Commands smaller than this give no thrust"},
     {HALO_KEY(halo_thruster, linear_share), HALO_WITHIN(0, 1), .fallback = "1",
      .help = "Shape of the thrust curve: 1 is a line, 0 a parabola"},
+    {CURVE(forward_curve),
+     .help = "In place of linear_share: shares of `forward` at even steps from the dead band to a command of 1"},
+    {CURVE(reverse_curve), .help = "As many shares of `reverse`"},
+    {.name = "thrust_table", .type = HALO_KEY_SOURCE, .help = "Its own, in place of the vehicle's"},
+    {.name = "voltage", .type = HALO_KEY_SOURCE, .unit = "V", .help = "Its own, in place of the vehicle's"},
     {HALO_KEY(halo_thruster, lag), .unit = "s", HALO_WITHIN(0, 10), .fallback = "0",
      .help = "Time constant with which it follows a command"},
     {HALO_KEY(halo_thruster, forward_power), .unit = "W/N^1.5", HALO_WITHIN(0, 1000), .fallback = "0.97",
@@ -50,7 +58,14 @@ const halo_key halo_vehicle_keys[] = {
      .help = "Body velocities that stay zero, such as [roll, pitch]"},
     {HALO_KEY_AS(CHOICE, halo_vehicle, mixer), .choices = halo_mixer_names, .fallback = "none",
      .help = "Its autopilot's, behind which controllers train and fly"},
-    {HALO_KEY_ITEMS(halo_vehicle, thrusters, thruster_count, HALO_MAX_THRUSTERS), .members = thruster_keys,
+    {.name = "thrust_table",
+     .type = HALO_KEY_SOURCE,
+     .help = "A CSV file of measured thrust, which sets every thruster's curve, thrusts and power"},
+    {.name = "voltage",
+     .type = HALO_KEY_SOURCE,
+     .unit = "V",
+     .help = "At which to read a thrust_table that has several"},
+    {HALO_KEY_ITEMS(halo_vehicle, thrusters, thruster_count, HALO_MAX_THRUSTERS), .members = halo_thruster_keys,
      .help = "In the order of the commands"},
     {0},
 };

@@ -38,5 +38,8 @@ halo_capability halo_capability_of(const halo_vehicle *vehicle, int dead) {
         .rears = halo_envelope_rearing_speed(&envelope, ahead) < halo_envelope_speed(&envelope, ahead)};
     for (int i = 0; i < 6; i++)
         able.controlled[i] = envelope.controlled[i];
+    for (int i = 0; i < HALO_ABLE_COUNT; i++)
+        if (able.top[i] > 0.999 * HALO_ENVELOPE_CEILING)
+            able.top[i] = INFINITY;
     return able;
 }

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     double net_buoyancy; /* N; positive if it floats */
     bool controlled[6], holds_depth;
-    double top[HALO_ABLE_COUNT]; /* m/s through the water, holding depth and staying level */
+    double top[HALO_ABLE_COUNT]; /* m/s through the water, holding depth and staying level; infinite without drag */
     bool rears;                  /* the speed ahead is limited by pitch, which it cannot control, and not by thrust */
 } halo_capability;
 

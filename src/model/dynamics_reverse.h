@@ -94,7 +94,9 @@ HALO_INLINE real thrust_slope(const halo_thruster *thruster, real throttle) {
     const real stretch = splat(1 / (1 - thruster->dead_band));
     const real s = (absolute(throttle) - splat(thruster->dead_band)) * stretch;
     const real full = pick(throttle > 0, splat(thruster->forward), splat(thruster->reverse));
-    const real slope = splat(thruster->linear_share) + splat(2 * (1 - thruster->linear_share)) * s;
+    const real slope = thruster->curve_steps > 0
+                           ? curve_slope(thruster, s, throttle > 0)
+                           : splat(thruster->linear_share) + splat(2 * (1 - thruster->linear_share)) * s;
     return pick(s >= 0, full * stretch * slope, splat(0));
 }
 

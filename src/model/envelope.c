@@ -5,9 +5,6 @@
 
 enum { SURGE, SWAY, HEAVE, ROLL, PITCH, YAW };
 
-/* No speed, acceleration or turn rate is reported above this, in SI units: a hull without drag has no top speed. */
-static const double CEILING = 16;
-
 static double middle(const halo_thruster *thruster) { return (thruster->forward - thruster->reverse) / 2; }
 static double half_range(const halo_thruster *thruster) { return (thruster->forward + thruster->reverse) / 2; }
 
@@ -107,7 +104,7 @@ static double reach(const halo_envelope *envelope, vec6 nu, vec6 rate) {
             return 0;
     double scale = 0;
     for (int halving = 1; halving <= 18; halving++) {
-        const double trial = scale + CEILING / (1 << halving);
+        const double trial = scale + HALO_ENVELOPE_CEILING / (1 << halving);
         if (can_do(envelope, nu, rate, trial))
             scale = trial;
     }

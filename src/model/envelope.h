@@ -7,6 +7,9 @@
 
 #include "model/hull.h"
 
+/* No speed, acceleration or turn rate is found above this, in SI units: a hull without drag has no top speed. */
+#define HALO_ENVELOPE_CEILING 16.0
+
 typedef struct {
     halo_frame frame;
     halo_hull hull;     /* trimmed level; without its net weight if the thrusters cannot carry that */

@@ -13,6 +13,8 @@ extern const char *const halo_axis_names[];
 /* "none", the autopilots' mixers of model/mixer.h, then NULL. */
 extern const char *const halo_mixer_names[];
 
+enum { HALO_CURVE_STEPS = 16 };
+
 typedef struct {
     double position[3];
     double direction[3];                 /* of the force for a positive command; a unit vector */
@@ -21,6 +23,9 @@ typedef struct {
     double lag;                          /* time constant, s; may be 0 */
     double forward_power, reverse_power; /* electrical power over |thrust|^1.5, W/N^1.5 */
     bool moment;                         /* it gives a moment about `direction`, in N m, and no force */
+    /* A measured curve, in place of linear_share: shares of full thrust at even steps from the dead band to 1. */
+    int curve_steps;
+    double forward_curve[HALO_CURVE_STEPS], reverse_curve[HALO_CURVE_STEPS];
 } halo_thruster;
 
 typedef struct {

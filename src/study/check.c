@@ -5,6 +5,7 @@
 #include "model/capability.h"
 #include "study/glider_check.h"
 #include "study/report/table.h"
+#include "study/results_json.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -21,6 +22,7 @@ static const struct {
 
 typedef struct {
     halo_vehicle vehicle;
+    halo_notes notes;
     halo_capability whole, without[HALO_MAX_THRUSTERS];
 } findings;
 
@@ -32,6 +34,13 @@ static void list_axes(const bool listed[6], const char *otherwise, char *words, 
             length += snprintf(words + length, size - length, "%s%s", length ? ", " : "", halo_axis_names[i]);
 }
 
+static halo_digits top_digits(double top) {
+    halo_digits digits = {"unlimited"};
+    if (isfinite(top))
+        snprintf(digits.text, sizeof digits.text, "%.2f", top);
+    return digits;
+}
+
 static void fill_row(const halo_capability *able, const halo_capability *whole, halo_cell *cells) {
     bool lost[6];
     for (int i = 0; i < 6; i++)
@@ -39,7 +48,7 @@ static void fill_row(const halo_capability *able, const halo_capability *whole, 
     list_axes(lost, "-", cells[1].value, sizeof cells[1].value);
     snprintf(cells[2].value, sizeof cells[2].value, "%s", able->holds_depth ? "yes" : "no");
     for (int i = 0; i < HALO_ABLE_COUNT; i++)
-        snprintf(cells[3 + i].value, sizeof cells[3 + i].value, "%.2f", able->top[i]);
+        snprintf(cells[3 + i].value, sizeof cells[3 + i].value, "%s", top_digits(able->top[i]).text);
 }
 
 static void write_table(const findings *found, halo_text *text) {
@@ -72,7 +81,10 @@ static void write_words(const findings *found, halo_text *text) {
                      : buoyancy > 0         ? "floats"
                                             : "sinks");
     halo_text_printf(text, "Controls: %s.\n", axes);
-    if (whole->holds_depth)
+    if (whole->holds_depth && !isfinite(whole->top[HALO_ABLE_AHEAD]))
+        halo_text_add(text,
+                      "It has too little drag to have a top speed ahead: check its linear_drag and quadratic_drag.\n");
+    else if (whole->holds_depth)
         halo_text_printf(text, "Holds its place against a current of %.2f m/s head on, and %.2f m/s from any side.\n",
                          whole->top[HALO_ABLE_AHEAD], whole->top[HALO_ABLE_CURRENT]);
     else
@@ -85,6 +97,8 @@ static void write_words(const findings *found, halo_text *text) {
     halo_text_add(text,
                   "\nTop speeds are in m/s through the water, staying level. Turn is in rad/s on the spot. Current is "
                   "the\nstrongest, in m/s, in which it keeps its place and heading whichever side that comes from.\n");
+    for (int i = 0; i < found->notes.count; i++)
+        halo_text_printf(text, "%sNote: %s\n", i ? "" : "\n", found->notes.text[i]);
 }
 
 /* Adds to `object`, and gives it back. */
@@ -96,7 +110,8 @@ static json_t *with_capability(json_t *object, const halo_capability *able, halo
     text->failed |= json_object_set_new(object, "controls", axes) != 0;
     text->failed |= json_object_set_new(object, "holds_depth", json_boolean(able->holds_depth)) != 0;
     for (int i = 0; i < HALO_ABLE_COUNT; i++)
-        text->failed |= json_object_set_new(object, ABILITIES[i].key, json_real(able->top[i])) != 0;
+        text->failed |= json_object_set_new(object, ABILITIES[i].key,
+                                            isfinite(able->top[i]) ? json_real(able->top[i]) : json_null()) != 0;
     return object;
 }
 
@@ -120,6 +135,7 @@ static void write_json(const findings *found, halo_text *text) {
         text->failed |= json_array_append_new(dead, row) != 0;
     }
     text->failed |= json_object_set_new(root, "dead", dead) != 0;
+    halo_json_put_notes(root, &found->notes, text);
     write_and_free(root, text);
 }
 
@@ -138,8 +154,8 @@ halo_status halo_check(const char *vehicle, bool json, char **text, halo_message
     *text = NULL;
     if (halo_vehicle_is_glider(vehicle))
         return check_glider(vehicle, json, text, message);
-    findings found;
-    HALO_TRY(halo_vehicle_load(vehicle, &found.vehicle, message));
+    findings found = {0};
+    HALO_TRY(halo_vehicle_load_noting(vehicle, &found.vehicle, &found.notes, message));
     found.whole = halo_capability_of(&found.vehicle, -1);
     for (int t = 0; t < found.vehicle.thruster_count; t++)
         found.without[t] = halo_capability_of(&found.vehicle, t);

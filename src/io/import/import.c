@@ -2,15 +2,14 @@
 
 #include "base/file.h"
 #include "io/dive_log/dive_rows.h"
+#include "io/import/vehicles.h"
 #include "io/route/route_file.h"
 
 enum { MAX_BYTES = 512 << 20 };
 
 /* The first that recognises a file converts it. */
 static const halo_import_format *const formats[] = {
-    &halo_dive_log_format,
-    &halo_route_format,
-    NULL,
+    &halo_dive_log_format, &halo_robot_format, &halo_thrust_table_format, &halo_route_format, NULL,
 };
 
 static halo_status refuse_format(const char *path, halo_message *message) {

@@ -79,7 +79,7 @@ static void vary_loads(halo_subject *s) {
 static halo_status prepare(halo_subject *subject, const char *name, halo_notes *notes, halo_message *message) {
     halo_candidate *start = &subject->start;
     const halo_vehicle *vehicle = &start->vehicle;
-    HALO_TRY(halo_vehicle_load(name, &start->vehicle, message));
+    HALO_TRY(halo_vehicle_load_noting(name, &start->vehicle, notes, message));
     subject->name = vehicle->name;
     start->net_buoyancy = weight_of_water(vehicle) * vehicle->volume - HALO_GRAVITY * vehicle->mass;
     start->thrust_gain = 1;
