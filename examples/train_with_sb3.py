@@ -17,7 +17,7 @@ from halocline.sb3 import VecEnv
 def main(decisions: int = 1_000_000) -> None:
     torch.set_num_threads(1)  # the network is too small to gain by more
     # The observations are scaled already.
-    environment = VecNormalize(VecMonitor(VecEnv("track", 128)), norm_obs=False, gamma=0.97)
+    environment = VecNormalize(VecMonitor(VecEnv("track", 64)), norm_obs=False, gamma=0.97)
     model = PPO(
         "MlpPolicy",
         environment,

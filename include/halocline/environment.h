@@ -31,6 +31,9 @@ typedef struct {
     int count;              /* of environments; default: 1 */
     int steps_per_decision; /* physics steps for which a command is held */
     int threads;            /* default: one a core, in a batch large enough to gain by that */
+    /* A reward is by default 1 / (1 + cost). That is positive, so failing is no way to escape the costs to come. Raw
+     * rewards are those of the `reward` keys on a route, and the negative cost in the other tasks. */
+    bool raw_rewards;
 } halo_environment_options;
 
 typedef struct halo_environment_batch halo_environment_batch;
@@ -50,8 +53,8 @@ HALO_API halo_status halo_environment_reset(halo_environment_batch *batch, const
 typedef struct {
     float *observations;
     float *rewards;
-    bool *terminated; /* the vehicle failed, or reached its goal */
-    bool *truncated;  /* the time ran out */
+    bool *terminated; /* the vehicle failed */
+    bool *truncated;  /* the time or the route ran out, so a learner should not count the reward to come as lost */
     uint8_t *endings; /* 0 while the episode runs; see halo_environment_ending */
 } halo_environment_outputs;
 

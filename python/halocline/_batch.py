@@ -75,11 +75,13 @@ class Batch:
         threads: int | None,
         observe: Observe | None,
         reward: Reward | None,
+        raw_rewards: bool,
     ):
         options = _native.EnvironmentOptions(
             count_of("the number of environments", count),
             count_of("steps_per_decision", steps_per_decision),
             count_of("threads", threads),
+            raw_rewards,
         )
         create, free = library.halo_environment_create, library.halo_environment_free
         self._handle = Handle(create, free, scenario._handle, byref(options), needs=scenario)

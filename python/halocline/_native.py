@@ -46,6 +46,16 @@ class RunOptions(Structure):
     )
 
 
+class StudyChoices(Structure):
+    _fields_ = (
+        ("resume", c_bool),
+        ("quick", c_bool),
+        ("seeds", c_int),
+        ("controllers", POINTER(c_char_p)),
+        ("controller_count", c_int),
+    )
+
+
 class ReplayOptions(Structure):
     _fields_ = (("current", c_double * 3), ("water_density", c_double))
 
@@ -107,7 +117,7 @@ class EnvironmentShape(Structure):
 
 
 class EnvironmentOptions(Structure):
-    _fields_ = (("count", c_int), ("steps_per_decision", c_int), ("threads", c_int))
+    _fields_ = (("count", c_int), ("steps_per_decision", c_int), ("threads", c_int), ("raw_rewards", c_bool))
 
 
 class EnvironmentOutputs(Structure):
@@ -153,7 +163,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "simulate": (_STATUS, _POINTER, _POINTER, _POINTER, _POINTER),
     "compare": (_STATUS, _POINTER, _POINTER, c_int, _POINTER, _POINTER),
     "train": (_STATUS, _POINTER, _TEXT, c_bool, _POINTER, _POINTER),
-    "study": (_STATUS, _TEXT, _POINTER, c_bool, _POINTER, _POINTER),
+    "study_with": (_STATUS, _TEXT, _POINTER, _POINTER, _POINTER, _POINTER),
     "identify": (_STATUS, _POINTER, _POINTER, _POINTER),
     "results_json": (_TEXT, _POINTER),
     "results_table": (_TEXT, _POINTER),

@@ -11,7 +11,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _native
-from ._calls import Name, Settings, assignments, call_for_text, decode, encode, log_note, strings
+from ._calls import Name, Settings, assignments, call_for_text, count_of, decode, encode, log_note, strings
 from ._native import library
 from ._running import Results, RunOptions, run, with_folder
 from .controllers import Controller, handle_of, is_python
@@ -99,12 +99,17 @@ def study(
     episodes: int | None = None,
     settings: Settings | None = None,
     resume: bool = False,
+    quick: bool = False,
+    seeds: int | None = None,
+    controllers: Sequence[Name] = (),
     **options: Unpack[RunOptions],
 ) -> Results:
     """Trains and flies all that a study needs, with these changes to each of its scenarios."""
     changes = scenario_changes(vehicle, route, seed, episodes, settings)
+    further = _files(controllers)
+    choices = _native.StudyChoices(resume, quick, count_of("seeds", seeds), further.items, further.count)
     with with_folder("study", name, resume, options) as options:
-        return run(library.halo_study, encode(name), byref(changes), resume, options=options, errors=[])
+        return run(library.halo_study_with, encode(name), byref(changes), byref(choices), options=options, errors=[])
 
 
 def _files(paths: Name | Sequence[Name]) -> _native.Strings:

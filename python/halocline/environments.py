@@ -30,6 +30,8 @@ class EnvironmentOptions(TypedDict, total=False):
     """Your own observations, a row for each environment."""
     reward: Reward | None
     """Your own rewards, one for each environment."""
+    raw_rewards: bool
+    """The scenario's as they are, not made positive."""
     render_mode: None
 
 
@@ -55,8 +57,8 @@ class _Flown:
             scenario = Scenario(scenario, vehicle, route, settings=settings)
         elif vehicle or route or settings:
             raise InputError("this scenario is loaded already; give its changes to Scenario(...)")
-        steps = options.get("steps_per_decision")
-        self._open = Batch(scenario, count, steps, threads, options.get("observe"), options.get("reward"))
+        steps, observe, reward = options.get("steps_per_decision"), options.get("observe"), options.get("reward")
+        self._open = Batch(scenario, count, steps, threads, observe, reward, options.get("raw_rewards", False))
         self.scenario = scenario
         self.steps_per_decision = steps or scenario.steps_per_decision
         return Box(-_LARGEST, _LARGEST, self._open.observation_shape), Box(-1, 1, (scenario.thrusters,))

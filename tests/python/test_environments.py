@@ -56,6 +56,26 @@ def test_a_failure_terminates():
     assert result[2:] == (True, False, {"ending": halocline.Ending.YAW, "is_success": False})
 
 
+def test_failing_never_pays_and_the_goal_forfeits_nothing():
+    pair = [
+        halocline.VectorEnvironment("track", 20, settings={"route.length": 5}, raw_rewards=raw) for raw in (False, True)
+    ]
+    for environment in pair:
+        environment.reset(seed=0)
+    actions = np.random.default_rng(0).uniform(-1, 1, (20, 8))
+    rewards, raw = (environment.step(actions)[1] for environment in pair)
+    flawless = 60 * 0.85 * 0.016 * 4  # reward.progress, speed, step and train.steps_per_decision
+    assert raw.min() < 0
+    np.testing.assert_allclose(rewards, 1 / (2 - raw / flawless), rtol=1e-5)
+
+    pid = halocline.load_controller("pid", pair[0].scenario)
+    environment = halocline.Environment(pid.scenario, steps_per_decision=pid.steps_per_decision)
+    environment.reset(seed=0)
+    while not (result := environment.step(pid(environment.measurements)[0]))[4]:
+        pass
+    assert result[2:] == (False, True, {"ending": halocline.Ending.GOAL, "is_success": True})
+
+
 def own_observation(measured):
     return np.hstack([measured.position, measured.last_commands, measured.truth.velocity])
 
@@ -101,22 +121,17 @@ def test_the_sensors_are_as_noisy_as_the_scenario_says():
 
 
 @pytest.mark.parametrize(
-    ("name", "controller", "least"),
-    [
-        ("field", "pid", 0),
-        ("thruster-fault", "lqr", 0.5),
-        ("adrc-helix", "ladrc", 0.5),
-        ("glider-field", "ekf-pd", 0.5),
-    ],
+    ("name", "controller"),
+    [("field", "pid"), ("thruster-fault", "lqr"), ("adrc-helix", "ladrc"), ("glider-field", "ekf-pd")],
 )
-def test_a_stock_controller_flies_the_environment_and_earns_more_than_idling(name, controller, least):
+def test_a_stock_controller_flies_the_environment_and_earns_more_than_idling(name, controller):
     loaded = halocline.load_controller(controller, name)
     environment = halocline.Environment(name, steps_per_decision=loaded.steps_per_decision)
     means = []
     for gain in 1, 0:
         environment.reset(seed=0)
         means.append(np.mean([environment.step(gain * loaded(environment.measurements)[0])[1] for _ in range(1500)]))
-    assert means[0] > max(means[1], least)
+    assert means[0] > means[1] > 0
 
 
 def test_a_step_lets_other_threads_run():

@@ -13,7 +13,8 @@ typedef struct {
     halo_status (*create)(halo_environment_batch *batch, halo_message *message);
     /* Begins the next episode of the environment's stream. */
     halo_status (*start)(halo_environment_batch *batch, int environment, halo_message *message);
-    /* Outcomes have room for a whole group. Those of an environment that has ended mean nothing. */
+    /* Outcomes have room for a whole group, and their rewards are raw. Those of an environment that has ended mean
+     * nothing. */
     void (*step)(halo_environment_batch *batch, int first, int count, const float *commands, halo_outcome *outcomes);
     /* Observations have room for a whole group. */
     void (*observe)(const halo_environment_batch *batch, int first, int count, float *observations);
@@ -26,8 +27,9 @@ struct halo_environment_batch {
     const halo_environment_engine *engine;
     halo_environment_shape shape; /* with the steps for a decision that were asked for */
     int count, threads;
-    bool started;
-    halo_random *streams; /* of each environment's episodes; the engine's `create` provides them */
+    bool raw_rewards, started;
+    double flawless, cost_unit; /* a decision costs (flawless - its raw reward) / cost_unit; `create` sets them */
+    halo_random *streams;       /* of each environment's episodes; the engine's `create` provides them */
     bool *ended;
     void *own; /* the engine's */
     halo_arena memory;

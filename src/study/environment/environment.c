@@ -30,6 +30,7 @@ static halo_status create(halo_environment_batch *batch, const halo_scenario *sc
     batch->shape = halo_environment_shape_of(scenario);
     if (options.steps_per_decision)
         batch->shape.steps_per_decision = options.steps_per_decision;
+    batch->raw_rewards = options.raw_rewards;
     batch->count = options.count ? options.count : 1;
     const int worthwhile = 1 + (batch->count - 1) / LEAST_FOR_A_THREAD;
     batch->threads = options.threads ? options.threads : (int)fmin(omp_get_max_threads(), worthwhile);
@@ -144,6 +145,14 @@ halo_status halo_environment_reset(halo_environment_batch *batch, const uint64_t
     return work_on_groups(batch, reset_group, &(request){seed, chosen, .outputs.observations = observations}, message);
 }
 
+/* A bonus can make the cost negative; there the curve goes on straight. */
+static float reward_of(const halo_environment_batch *batch, float raw) {
+    const float unit = (float)batch->cost_unit, shortfall = (float)batch->flawless - raw;
+    if (batch->raw_rewards)
+        return raw;
+    return shortfall > 0 ? unit / (unit + shortfall) : 1 - shortfall / unit;
+}
+
 static halo_status step_group(halo_environment_batch *batch, int first, int count, const request *call,
                               halo_message *message) {
     const halo_environment_outputs out = call->outputs;
@@ -157,9 +166,9 @@ static halo_status step_group(halo_environment_batch *batch, int first, int coun
         }
         if (outcome.ending == HALO_END_NOT_FINITE)
             return halo_fail(message, "environment %d went non-finite; check its commands, or try a shorter step", i);
-        out.rewards[i] = outcome.reward;
-        out.terminated[i] = outcome.ending == HALO_END_GOAL || halo_is_failure(outcome.ending);
-        out.truncated[i] = outcome.ending == HALO_END_TIME || outcome.ending == HALO_END_COMPLETE;
+        out.rewards[i] = batch->ended[i] ? 0 : reward_of(batch, outcome.reward);
+        out.terminated[i] = halo_is_failure(outcome.ending);
+        out.truncated[i] = outcome.ending != HALO_RUNNING && !halo_is_failure(outcome.ending);
         out.endings[i] = (uint8_t)outcome.ending;
         batch->ended[i] = outcome.ending != HALO_RUNNING;
     }

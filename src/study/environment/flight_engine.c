@@ -1,5 +1,4 @@
-/* Environments of the tasks `line`, `timed` and `glider`. Each has a cost, and the reward is 1 / (1 + cost): it is
- * positive, so that diverging is no way to escape the costs to come. */
+/* Environments of the tasks `line`, `timed` and `glider`: a flight each. */
 #include "base/status.h"
 #include "sim/line.h"
 #include "sim/timed.h"
@@ -23,6 +22,7 @@ static void release(void *object) {
 }
 
 static halo_status create(halo_environment_batch *batch, halo_message *message) {
+    batch->cost_unit = 1;
     batch->own = HALO_TAKE(&batch->memory, environment, batch->count);
     batch->streams = HALO_TAKE(&batch->memory, halo_random, batch->count);
     return !batch->memory.failed && halo_arena_adopt(&batch->memory, batch, release) ? HALO_OK
@@ -69,7 +69,7 @@ static void step(halo_environment_batch *batch, int first, int count, const floa
         for (int k = 0; k < batch->shape.steps_per_decision && e->flight.flying_count > 0; k++)
             halo_flight_step(&e->flight);
         halo_flight_measure(&e->flight, 0, &e->measurement);
-        outcomes[i] = (halo_outcome){.reward = (float)(1 / (1 + cost_of(e))), .ending = e->flight.endings[0]};
+        outcomes[i] = (halo_outcome){.reward = (float)-cost_of(e), .ending = e->flight.endings[0]};
     }
 }
 

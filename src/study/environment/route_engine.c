@@ -32,6 +32,9 @@ static halo_status create(halo_environment_batch *batch, halo_message *message) 
         return halo_out_of_memory(message);
     HALO_TRY(halo_environments_create(&own->environments, scenario, batch->count, scenario->train.survey_share,
                                       halo_stream_random(scenario, HALO_STREAM_TRAINING), &batch->memory, message));
+    const int steps = batch->shape.steps_per_decision;
+    batch->flawless = scenario->reward.progress * scenario->speed * scenario->step * steps;
+    batch->cost_unit = batch->flawless > 0 ? batch->flawless : steps;
     batch->streams = own->environments.streams;
     own->episodes = HALO_TAKE(&batch->memory, halo_episode, batch->count);
     own->steps = HALO_TAKE(&batch->memory, int, batch->count);
