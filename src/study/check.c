@@ -41,10 +41,10 @@ static halo_digits top_digits(double top) {
     return digits;
 }
 
-static void fill_row(const halo_capability *able, const halo_capability *whole, halo_cell *cells) {
+static void fill_row(const halo_capability *able, const halo_capability *intact, halo_cell *cells) {
     bool lost[6];
     for (int i = 0; i < 6; i++)
-        lost[i] = whole->controlled[i] && !able->controlled[i];
+        lost[i] = intact->controlled[i] && !able->controlled[i];
     list_axes(lost, "-", cells[1].value, sizeof cells[1].value);
     snprintf(cells[2].value, sizeof cells[2].value, "%s", able->holds_depth ? "yes" : "no");
     for (int i = 0; i < HALO_ABLE_COUNT; i++)
@@ -70,10 +70,10 @@ static void write_table(const findings *found, halo_text *text) {
 
 static void write_words(const findings *found, halo_text *text) {
     const halo_vehicle *vehicle = &found->vehicle;
-    const halo_capability *whole = &found->whole;
-    const double buoyancy = whole->net_buoyancy;
+    const halo_capability *intact = &found->whole;
+    const double buoyancy = intact->net_buoyancy;
     char axes[64];
-    list_axes(whole->controlled, "no axis", axes, sizeof axes);
+    list_axes(intact->controlled, "no axis", axes, sizeof axes);
     halo_text_printf(text, "%s is valid: %g kg, with %d thruster%s.\n", vehicle->name, vehicle->mass,
                      vehicle->thruster_count, vehicle->thruster_count == 1 ? "" : "s");
     halo_text_printf(text, "Net buoyancy: %+.2f N in water of %g kg/m^3 (it %s).\n", buoyancy, vehicle->water_density,
@@ -81,16 +81,16 @@ static void write_words(const findings *found, halo_text *text) {
                      : buoyancy > 0         ? "floats"
                                             : "sinks");
     halo_text_printf(text, "Controls: %s.\n", axes);
-    if (whole->holds_depth && !isfinite(whole->top[HALO_ABLE_AHEAD]))
+    if (intact->holds_depth && !isfinite(intact->top[HALO_ABLE_AHEAD]))
         halo_text_add(text,
                       "It has too little drag to have a top speed ahead: check its linear_drag and quadratic_drag.\n");
-    else if (whole->holds_depth)
+    else if (intact->holds_depth)
         halo_text_printf(text, "Holds its place against a current of %.2f m/s head on, and %.2f m/s from any side.\n",
-                         whole->top[HALO_ABLE_AHEAD], whole->top[HALO_ABLE_CURRENT]);
+                         intact->top[HALO_ABLE_AHEAD], intact->top[HALO_ABLE_CURRENT]);
     else
         halo_text_add(text,
                       "It cannot hold its depth: check its mass and volume. The speeds below are for neutral trim.\n");
-    if (whole->rears)
+    if (intact->rears)
         halo_text_add(text, "Its speed ahead is limited by pitch, which it cannot control: any faster, it rears up.\n");
     halo_text_add(text, "\n");
     write_table(found, text);

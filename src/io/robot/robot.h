@@ -18,6 +18,7 @@ struct halo_part {
     halo_part *model; /* that holds it; NULL for the outermost */
     halo_part *scope; /* the model among whose names its own is: another, if `model` is merged */
     halo_pose pose;   /* in the outermost model, once `placed` */
+    double mass;      /* of a link */
     bool placing, placed;
     bool read; /* a plugin or a joint whose effect the vehicle has */
 };
@@ -55,7 +56,7 @@ typedef struct {
     ((robot)->status =                      \
          (robot)->status != HALO_OK ? (robot)->status : halo_node_refuse(node, (robot)->message, __VA_ARGS__))
 void halo_robot_note(halo_robot *robot, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* A name that is there already is not repeated, and the list ends in "..." once it is full. */
+/* A name that is there already is not repeated, and the list ends in "and more" once it is full. */
 void halo_names_add(halo_names *names, const char *name);
 
 /* Reads up to `most` numbers from the node's text, and gives their count; 0 if `node` is NULL. */

@@ -60,15 +60,11 @@ bool halo_robot_add_shapes(halo_robot *robot, halo_part *link) {
 
 static bool is_automatic(const halo_part *link) { return halo_xml_is_true(link->node, "inertial.auto"); }
 
-static double density_of(halo_robot *robot, const halo_node *collision, double otherwise) {
-    return halo_robot_number(robot, collision, "density", otherwise);
-}
-
 static double mass_of_shapes(halo_robot *robot, const halo_part *link) {
     const double density = halo_robot_number(robot, link->node, "inertial.density", 1000);
     double mass = 0;
     HALO_XML_EACH(collision, link->node, "collision")
-        mass += density_of(robot, collision, density) * shape_of(robot, collision).volume;
+        mass += halo_robot_number(robot, collision, "density", density) * shape_of(robot, collision).volume;
     return mass;
 }
 
@@ -83,13 +79,13 @@ static halo_matrix6 point_mass(double mass) {
 }
 
 static void add_automatic_inertia(halo_robot *robot, halo_part *link, double total[6][6]) {
-    const double scale = halo_link_mass(robot, link) / mass_of_shapes(robot, link);
+    const double scale = link->mass / mass_of_shapes(robot, link);
     const double density = halo_robot_number(robot, link->node, "inertial.density", 1000);
     HALO_XML_EACH(collision, link->node, "collision") {
         const shape form = shape_of(robot, collision);
         if (isnan(form.spread.x))
             halo_robot_refuse(robot, collision, "has a shape whose inertia is not known; give the link's <inertia>");
-        const double mass = scale * density_of(robot, collision, density) * form.volume;
+        const double mass = scale * halo_robot_number(robot, collision, "density", density) * form.volume;
         halo_matrix6 own = point_mass(mass);
         own.at[3][3] = mass * (form.spread.y + form.spread.z);
         own.at[4][4] = mass * (form.spread.x + form.spread.z);
@@ -100,7 +96,7 @@ static void add_automatic_inertia(halo_robot *robot, halo_part *link, double tot
 
 static void add_given_inertia(halo_robot *robot, halo_part *link, double total[6][6]) {
     const halo_node *inertial = halo_node_find(link->node, "inertial");
-    halo_matrix6 own = point_mass(halo_link_mass(robot, link));
+    halo_matrix6 own = point_mass(link->mass);
     if (own.at[0][0] < 0)
         halo_robot_refuse(robot, halo_node_find(inertial, "mass"), "is %g kg; give the mass in air", own.at[0][0]);
     for (int i = 0; i < 3; i++)
@@ -229,7 +225,7 @@ double halo_robot_assumed_thrust(const halo_robot *robot) {
 
 void halo_robot_note_assumed_thrust(halo_robot *robot, double thrust) {
     halo_robot_note(robot,
-                    "Where it sets no limit on thrust, %.4g N is assumed, from the vehicle's mass. Give your "
+                    "Where it sets no limit on thrust, %.4g N is assumed. Give your "
                     "thrusters' forward and reverse, or a thrust_table.",
                     thrust);
 }

@@ -59,22 +59,24 @@ static halo_node *choose_model(halo_robot *robot, halo_node *root) {
     return robot->status == HALO_OK ? chosen : NULL;
 }
 
-static halo_part *heavier(halo_robot *robot, halo_part *first, halo_part *second) {
-    return !first || (second && halo_link_mass(robot, second) > halo_link_mass(robot, first)) ? second : first;
+static halo_part *heavier(halo_part *first, halo_part *second) {
+    return !first || (second && second->mass > first->mass) ? second : first;
 }
 
 /* The heaviest link that has hydrodynamics or, if none has, the heaviest of all. */
 static halo_part *choose_hull(halo_robot *robot) {
     halo_part *wet = NULL, *heaviest = NULL;
-    HALO_ROBOT_EACH(link, robot, "link")
-        heaviest = heavier(robot, heaviest, link);
+    HALO_ROBOT_EACH(link, robot, "link") {
+        link->mass = halo_link_mass(robot, link);
+        heaviest = heavier(heaviest, link);
+    }
     if (!heaviest)
         refuse_empty(robot, robot->parts->node, "has no link");
     HALO_ROBOT_EACH(plugin, robot, "plugin") {
         if (halo_is_gazebo_hydrodynamics(plugin->node))
-            wet = heavier(robot, wet, halo_robot_named(robot, plugin, plugin->node, "link_name", "link"));
+            wet = heavier(wet, halo_robot_named(robot, plugin, plugin->node, "link_name", "link"));
         HALO_XML_EACH(entry, halo_is_uuv_object(plugin->node) ? plugin->node : NULL, "link")
-            wet = heavier(robot, wet, halo_robot_named(robot, plugin, entry, "name", "link"));
+            wet = heavier(wet, halo_robot_named(robot, plugin, entry, "name", "link"));
     }
     return wet ? wet : heaviest;
 }
@@ -143,6 +145,13 @@ static bool is_fin(const halo_node *plugin) {
            halo_node_find(plugin, "liftdrag");
 }
 
+/* UUV Simulator fixes its sensors by joints whose limits are equal. */
+static bool can_move(const halo_node *joint) {
+    const char *lower = halo_xml_text(joint, "limit.lower");
+    return strcmp(halo_xml_text(joint, "type"), "fixed") != 0 &&
+           !(*lower && strcmp(lower, halo_xml_text(joint, "limit.upper")) == 0);
+}
+
 static void note_dropped_parts(halo_robot *robot) {
     halo_names fins = {0}, plugins = {0}, joints = {0}, includes = {0}, edited = {0};
     HALO_ROBOT_EACH(plugin, robot, "plugin") {
@@ -152,7 +161,7 @@ static void note_dropped_parts(halo_robot *robot) {
             halo_names_add(&plugins, halo_xml_text(plugin->node, "filename"));
     }
     HALO_ROBOT_EACH(joint, robot, "joint")
-        if (!joint->read && strcmp(halo_xml_text(joint->node, "type"), "fixed") != 0)
+        if (!joint->read && can_move(joint->node))
             halo_names_add(&joints, joint->name);
     HALO_ROBOT_EACH(include, robot, "include")
         halo_names_add(&includes, halo_xml_text(include->node, "uri"));

@@ -21,9 +21,9 @@ void halo_names_add(halo_names *names, const char *name) {
     for (const char *at = names->text; *item && (at = strstr(at, item)); at++)
         if ((at == names->text || at[-1] == ' ') && strchr(",", at[strlen(item)]))
             return;
-    if (!strstr(names->text, ", ..."))
+    if (!strstr(names->text, ", and more"))
         snprintf(names->text + length, sizeof names->text - length, "%s%s", length ? ", " : "",
-                 length + strlen(item) + 8 < sizeof names->text ? item : "...");
+                 length + strlen(item) + 14 < sizeof names->text ? item : "and more");
     names->count++;
 }
 

@@ -38,9 +38,12 @@ static void read_fossen(halo_robot *robot, const halo_node *model, halo_pose lin
             else if (quadratic.at[i][j] != 0)
                 halo_robot_note(robot, "Quadratic damping off the diagonal is dropped, as in UUV Simulator.");
             if (forward.at[i][j] != 0)
-                halo_robot_note(robot, "linear_damping_forward_speed is dropped, but for its surge term, which is "
-                                       "taken as quadratic drag.");
+                halo_robot_note(robot,
+                                "Of linear_damping_forward_speed, surge is taken as quadratic drag, the other axes as "
+                                "linear drag at 1 m/s ahead, and cross terms are dropped.");
         }
+    for (int i = 1; i < 6; i++)
+        terms.linear_drag.at[i][i] += forward.at[i][i];
     terms.quadratic_drag[0] += forward.at[0][0];
     halo_robot_add_hydrodynamics(robot, pose_product(link, HALO_UPSIDE_DOWN), &terms);
 }
@@ -54,7 +57,7 @@ void halo_uuv_read_object(halo_robot *robot, const halo_part *plugin) {
             return;
         const halo_pose pose = halo_robot_pose(robot, link);
         const double volume = halo_xml_is_true(entry, "neutrally_buoyant")
-                                  ? halo_link_mass(robot, link) / density
+                                  ? link->mass / density
                                   : halo_robot_number(robot, entry, "volume", 0);
         halo_robot_add_volume(robot, volume,
                               pose_point(pose, halo_robot_vector(robot, entry, "center_of_buoyancy", (vec3){0})));
