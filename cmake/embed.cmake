@@ -24,3 +24,5 @@ endfunction()
 
 halo_embed_stock(${CMAKE_CURRENT_LIST_DIR}/../data ${PROJECT_BINARY_DIR}/stock_files.c)
 list(APPEND sources ${PROJECT_BINARY_DIR}/stock_files.c)
+
+include(${CMAKE_CURRENT_LIST_DIR}/export.cmake)

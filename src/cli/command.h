@@ -13,6 +13,8 @@ typedef enum {
     OPTION_QUICK,
     OPTION_SEEDS,
     OPTION_DEVICE,
+    OPTION_FORMAT,
+    OPTION_SCENARIO,
     OPTION_VEHICLE,
     OPTION_ROUTE,
     OPTION_VALIDATE,
@@ -72,7 +74,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
-    cli_identify, cli_import, cli_sitl, cli_bench;
+    cli_identify, cli_import, cli_export, cli_sitl, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,

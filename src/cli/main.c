@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_list,  &cli_show,    &cli_check, &cli_replay,   &cli_simulate,
-                                              &cli_train, &cli_compare, &cli_study, &cli_identify, &cli_import,
-                                              &cli_sitl,  &cli_bench,   NULL};
+static const cli_command *const commands[] = {&cli_list,   &cli_show,    &cli_check, &cli_replay,   &cli_simulate,
+                                              &cli_train,  &cli_compare, &cli_study, &cli_identify, &cli_import,
+                                              &cli_export, &cli_sitl,    &cli_bench, NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Halocline simulates underwater vehicles, and trains and evaluates their controllers.\n\n"

@@ -1,0 +1,12 @@
+# Writes `files` as the table that src/export/sources.h declares.
+cmake_minimum_required(VERSION 3.20)
+set(rows "")
+foreach(path ${files})
+    file(READ ${path} text)
+    string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" text "${text}")
+    string(REPLACE "\n" "\\n" text "${text}")
+    file(RELATIVE_PATH name ${root} ${path})
+    string(REGEX REPLACE "^(src|include|data)/(.*)" "\\2" name ${name})
+    string(APPEND rows "    {\"${name}\", \"${text}\"},\n")
+endforeach()
+file(WRITE ${output} "#include \"export/sources.h\"\n\nconst halo_source_file halo_source_files[] = {\n${rows}    {0},\n};\n")
