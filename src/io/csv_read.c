@@ -40,6 +40,8 @@ static halo_status read_cell(reader *r, int index, double *values) {
     const char *cell = index < r->rows.count ? r->rows.cells[index] : "", *title = r->header.title[index];
     if (column < 0 && *cell && !*title && index > 0)
         return refuse_row(r, "\"%s\" is in column %d, which has no name; name it or remove it", cell, index + 1);
+    if (column < 0 && halo_is_listed(" Total total TOTAL Totals Sum sum SUM ", cell))
+        return refuse_row(r, "the row \"%s\" adds up the others; remove it", cell);
     if (column < 0 || (!*cell && r->format->columns[column].optional))
         return HALO_OK;
     if (!*cell)

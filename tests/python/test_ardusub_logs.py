@@ -145,8 +145,9 @@ def test_only_the_submarines_sound_frames_are_read(halocline):
     assert columns("roll").tolist() == [[1, 0.25], [3, 0.5], [4, 0.75]]
     for part in ["only system 1, component 1", f"{len(spoilt) + 4} bytes", "cut short"]:
         assert part in notes
-    (halocline.folder / "boat.tlog").write_bytes(boat)
-    assert "no submarine" in halocline.refusal("import", "boat.tlog")
+    assert "not a submarine's" in imported(halocline, boat)[1]
+    (halocline.folder / "dive").write_bytes(spoilt * 9)
+    assert "bad checksums" in halocline.refusal("import", "dive")
 
 
 def test_a_restart_and_a_changed_direction_are_followed(halocline):

@@ -247,6 +247,7 @@ MISTAKES = {
     "that is the limit": LAUGHS + "waypoints: *a12",
     "world, world_ned": uuv("map", POINTS),
     "route:3: latitude 5.3, longitude 60.4 is 7": csv("lat,lon,depth", [(*ORIGIN, 1), (*ORIGIN[::-1], 1)]),
+    "adds up the others": csv("name,north,east,down", [("A", 1, 0, 1), ("B", 2, 0, 1), ("Total", 3, 0, 2)]),
     "is no place": csv("lat,lon,depth", [(6024.5, 518.2, 1)]),
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { HEADER = 3, FMT_TYPE = 128, FMT_LENGTH = 89, NAME_SIZE = 4, FORMAT_SIZE = 16, LABELS_SIZE = 64 };
-enum { PARAMETER = HALO_DIVE_KINDS, ARMING, FILTER_STATUS };
+enum { PARAMETER = HALO_DIVE_KINDS, ARMING, FILTER_STATUS, TEXT };
 enum { CONSTANT_POSITION = 1 << 7 }; /* in nav_filter_status */
 
 /* The records that are read. Labels have changed between versions; "C1|Ch1" takes either. */
@@ -28,6 +28,7 @@ static const record_use uses[] = {
     {"RCOU", HALO_DIVE_PULSES, 0, 1,
      "C1|Ch1 C2|Ch2 C3|Ch3 C4|Ch4 C5|Ch5 C6|Ch6 C7|Ch7 C8|Ch8 C9|Ch9 C10|Ch10 C11|Ch11 C12|Ch12 C13|Ch13 C14|Ch14"},
     {"PARM", PARAMETER, 0, 1, "Value Name"},
+    {"MSG", TEXT, 0, 1, "Message"},
     {"ARM", ARMING, 0, 1, "ArmState"},
     {"XKF4", FILTER_STATUS, 0, 1, "SS"},
     {"NKF4", FILTER_STATUS, 1, 1, "SS"},
@@ -157,6 +158,14 @@ static void set_armed(reader *r, bool armed) {
     halo_dive_log_flag(log, HALO_DIVE_DISARMED, !armed);
 }
 
+static bool names_other_vehicle(const char *text) {
+    static const char *const banners[] = {"ArduCopter V", "APM:Copter V", "ArduPlane V", "ArduRover V"};
+    for (int i = 0; i < HALO_COUNT(banners); i++)
+        if (strncmp(text, banners[i], strlen(banners[i])) == 0)
+            return true;
+    return false;
+}
+
 /* Of several filter cores or sensors, the first is read. */
 static void read_record(reader *r, const record_type *type, const uint8_t *record) {
     const record_use *use = type->use;
@@ -165,6 +174,8 @@ static void read_record(reader *r, const record_type *type, const uint8_t *recor
     const double first = value_of(record, *type->values);
     if (use->kind == PARAMETER && type->values[1].code == 'N') {
         halo_dive_log_parameter(r->log, (const char *)record + type->values[1].offset, first);
+    } else if (use->kind == TEXT && type->values->code == 'Z') {
+        r->log->other_vehicle |= names_other_vehicle((const char *)record + type->values->offset);
     } else if (use->kind == ARMING && !isnan(first)) {
         set_armed(r, first != 0);
     } else if (use->kind == FILTER_STATUS && first >= 0 && first <= UINT32_MAX) {
@@ -196,7 +207,6 @@ void halo_dataflash_read(const uint8_t *bytes, size_t size, halo_dive_log *log) 
     /* Unused flash reads as all ones or all zeros. */
     while (end > at && (end[-1] == 0 || end[-1] == 0xFF))
         end--;
-    size_t skipped = 0;
     while (end - at >= HEADER) {
         const record_type *type = &r.types[at[2]];
         const bool known = starts_record(at, end) && type->length > 0;
@@ -204,7 +214,7 @@ void halo_dataflash_read(const uint8_t *bytes, size_t size, halo_dive_log *log) 
             break;
         if (!known || !(starts_record(at + type->length, limit) || at + type->length >= end)) {
             at++;
-            skipped++;
+            log->skipped++;
             continue;
         }
         const uint8_t *record = at;
@@ -214,5 +224,5 @@ void halo_dataflash_read(const uint8_t *bytes, size_t size, halo_dive_log *log) 
         else if (type->use)
             read_record(&r, type, record);
     }
-    halo_dive_log_note_damage(log, skipped, at < end);
+    log->cut_short = at < end;
 }

@@ -58,10 +58,11 @@ void halo_dive_log_parameter(halo_dive_log *log, const char *name, double value)
         halo_text_append(&log->settings, &setting, sizeof setting);
 }
 
-void halo_dive_log_note_damage(halo_dive_log *log, size_t skipped, bool cut_short) {
-    if (skipped > 0)
-        halo_note(log->notes, "%zu bytes of the log are damaged or have bad checksums, and were skipped.", skipped);
-    if (cut_short)
+static void note_damage(const halo_dive_log *log) {
+    if (log->skipped > 0)
+        halo_note(log->notes, "%zu bytes of the log are damaged or have bad checksums, and were skipped.",
+                  log->skipped);
+    if (log->cut_short)
         halo_note(log->notes, "The log is cut short in its last record, which was not read.");
 }
 
@@ -93,13 +94,13 @@ static void note_sources(const halo_dive_log *log) {
         if (track->count > 0)
             halo_text_printf(&list, "%s at %.3g Hz", track->source, rate_of(log, kind));
         else
-            halo_text_add(&list, "not in the log");
+            halo_text_add(&list, "none");
         dropped += track->dropped;
     }
     if (!list.failed)
         halo_note(log->notes, "%s.", list.data);
     halo_text_free(&list);
-    if (rate_of(log, HALO_DIVE_PULSES) < LEAST_RATE)
+    if (log->tracks[HALO_DIVE_PULSES]->count > 0 && rate_of(log, HALO_DIVE_PULSES) < LEAST_RATE)
         halo_note(log->notes,
                   "Under %g Hz, the log misses much of what the thrusters did. For a fit, use the autopilot's "
                   ".BIN log, or raise the rate of SERVO_OUTPUT_RAW.",
@@ -125,11 +126,15 @@ halo_status halo_dive_log_read(const char *path, const halo_text *bytes, halo_di
         return halo_out_of_memory(message);
     for (int kind = 0; kind < HALO_DIVE_KINDS; kind++)
         choose_source(log->tracks[kind]);
+    if (log->other_vehicle) {
+        log->tracks[HALO_DIVE_PULSES]->count = 0;
+        halo_note(notes, "The log is not a submarine's, so its outputs were not read.");
+    }
     if (log->tracks[HALO_DIVE_ATTITUDE]->count + log->tracks[HALO_DIVE_PULSES]->count == 0)
-        return halo_refuse(message,
-                           "%s: the log holds no attitude and no thruster outputs; is it cut short? It needs ATTITUDE "
-                           "and SERVO_OUTPUT_RAW, or ATT and RCOU",
-                           path);
+        return halo_refuse(message, "%s: the log holds no ATTITUDE or SERVO_OUTPUT_RAW, and no ATT or RCOU; %s", path,
+                           log->skipped > bytes->size / 10 ? "much of it is damaged or has bad checksums"
+                                                           : "is it cut short?");
+    note_damage(log);
     note_sources(log);
     return HALO_OK;
 }

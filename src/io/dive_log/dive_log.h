@@ -39,6 +39,8 @@ typedef struct {
     halo_text settings; /* of halo_dive_setting, in the log's order */
     double now;         /* of the latest sample */
     int status;
+    size_t skipped; /* bytes that could not be read */
+    bool cut_short, other_vehicle;
     bool failed; /* memory ran out */
     halo_notes *notes;
 } halo_dive_log;
@@ -63,8 +65,6 @@ void halo_dive_log_add(halo_dive_log *log, halo_dive_kind kind, int rank, const 
 void halo_dive_log_flag(halo_dive_log *log, int flag, bool on);
 /* `name` has 16 bytes, and may lack a NUL. */
 void halo_dive_log_parameter(halo_dive_log *log, const char *name, double value);
-/* `skipped` bytes could not be read, and the last record may be cut short. */
-void halo_dive_log_note_damage(halo_dive_log *log, size_t skipped, bool cut_short);
 
 bool halo_tlog_recognises(const uint8_t *bytes, size_t size);
 halo_status halo_tlog_read(const uint8_t *bytes, size_t size, halo_dive_log *log, halo_message *message);

@@ -137,8 +137,7 @@ static halo_status choose_sender(frames f, halo_dive_log *log, int *chosen, halo
     }
     const sender best = senders[*chosen];
     free(senders);
-    if (best.is_autopilot && !best.is_submarine)
-        return halo_refuse(message, "%s: no submarine sends its attitude in this log; give one of ArduSub", log->path);
+    log->other_vehicle = best.is_autopilot && !best.is_submarine;
     if (talkers > 1)
         halo_note(log->notes, "%d senders report attitude or outputs; only system %d, component %d was read.", talkers,
                   *chosen >> 8, *chosen & 0xFF);
@@ -264,7 +263,8 @@ halo_status halo_tlog_read(const uint8_t *bytes, size_t size, halo_dive_log *log
     while (next_message(&f))
         if (sender_of(&f.message) == chosen)
             read_message(&f, &clock);
-    halo_dive_log_note_damage(log, f.skipped, f.at < f.end);
+    log->skipped = f.skipped;
+    log->cut_short = f.at < f.end;
     return HALO_OK;
 }
 

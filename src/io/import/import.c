@@ -31,6 +31,8 @@ static void write_comment(const char *note, halo_text *yaml) {
 }
 
 static halo_status convert(const halo_import_file *file, halo_text *output, halo_message *message) {
+    if (file->contents.size == 0)
+        return halo_refuse(message, "%.400s is empty", file->path);
     const halo_import_format *const *format = formats;
     while (*format && !(*format)->recognises(file))
         format++;

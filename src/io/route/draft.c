@@ -46,7 +46,7 @@ halo_status halo_route_add(halo_route_draft *draft, halo_route_place place, halo
     return HALO_OK;
 }
 
-halo_status halo_route_check_place(const halo_route_draft *draft, halo_route_place place, const double place_deg[2]) {
+static halo_status check_place(const halo_route_draft *draft, halo_route_place place, const double place_deg[2]) {
     if (fabs(place_deg[0]) <= 90 && place_deg[1] >= -180 && place_deg[1] <= 360)
         return HALO_OK;
     return halo_route_refuse(draft, place,
@@ -56,7 +56,7 @@ halo_status halo_route_check_place(const halo_route_draft *draft, halo_route_pla
 
 halo_status halo_route_locate(halo_route_draft *draft, halo_route_place place, const double place_deg[2],
                               halo_waypoint *point) {
-    HALO_TRY(halo_route_check_place(draft, place, place_deg));
+    HALO_TRY(check_place(draft, place, place_deg));
     if (isnan(draft->origin_deg[0])) {
         draft->origin_deg[0] = place_deg[0];
         draft->origin_deg[1] = remainder(place_deg[1], 360);

@@ -32,7 +32,6 @@ const char *halo_route_next_line(const char *line);
 /* Refuses a value that a waypoint cannot have, and a point past the limit. */
 halo_status halo_route_add(halo_route_draft *draft, halo_route_place place, halo_waypoint point);
 
-halo_status halo_route_check_place(const halo_route_draft *draft, halo_route_place place, const double place_deg[2]);
 /* Sets north and east, to 0.1 mm. The first place becomes the origin, if there is none. */
 halo_status halo_route_locate(halo_route_draft *draft, halo_route_place place, const double place_deg[2],
                               halo_waypoint *point);

@@ -42,6 +42,8 @@ static reader *reader_of(const halo_text *text) {
     if (*start == '{' && !starts_yaml_route(start))
         return strstr(start, "\"waypoints\"") || strstr(start, "\"route\"") ? halo_route_yaml_read
                                                                             : halo_route_plan_read;
+    if (strstr(start, "\"fileType\""))
+        return halo_route_plan_read;
     if (has_line(text, starts_yaml_route))
         return halo_route_yaml_read;
     return halo_route_csv_has_header(text, false) ? halo_route_csv_read : NULL;

@@ -93,10 +93,12 @@ static halo_status adopt_origin(halo_route_draft *draft, const halo_route_settin
     const double origin[2] = {route->origin_latitude_deg, route->origin_longitude_deg};
     if (isnan(origin[0]) && isnan(origin[1]))
         return HALO_OK;
+    if (isnan(origin[0] + origin[1]))
+        return halo_node_refuse(node, draft->message, "has half an origin; give its latitude and its longitude");
     if (!isnan(draft->origin_deg[0]) && (draft->origin_deg[0] != origin[0] || draft->origin_deg[1] != origin[1]))
         return halo_node_refuse(node, draft->message, "has an origin, and the scenario has another; keep one");
     memcpy(draft->origin_deg, origin, sizeof origin);
-    return halo_route_check_place(draft, halo_route_line(node->line), origin);
+    return HALO_OK;
 }
 
 /* How a route is flown is the scenario's business, so only the points and their origin are taken. */
