@@ -5,7 +5,7 @@ from ._batch import Ending, Step
 from ._calls import Error, InputError
 from ._native import library as _library
 from ._running import Progress, Results
-from .commands import check, compare, identify, import_file, replay, show, simulate, stock, study, train
+from .commands import check, compare, export, identify, import_file, replay, show, simulate, stock, study, train
 from .controllers import Controller, LoadedController, Policy, load_controller
 from .environments import Environment, VectorEnvironment
 from .measurements import Measurements, Reference, Truth
@@ -29,6 +29,7 @@ __all__ = [
     "VectorEnvironment",
     "check",
     "compare",
+    "export",
     "identify",
     "import_file",
     "load_controller",

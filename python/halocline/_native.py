@@ -57,7 +57,7 @@ class StudyChoices(Structure):
 
 
 class ReplayOptions(Structure):
-    _fields_ = (("current", c_double * 3), ("water_density", c_double))
+    _fields_ = (("current", c_double * 3), ("water_density", c_double), ("note", NoteCallback), ("user", c_void_p))
 
 
 class IdentifyRequest(Structure):
@@ -72,7 +72,17 @@ class IdentifyRequest(Structure):
 
 
 class ImportOptions(Structure):
-    _fields_ = (("note", NoteCallback), ("user", c_void_p), ("voltage", c_double))
+    _fields_ = (("note", NoteCallback), ("user", c_void_p))
+
+
+class ExportOptions(Structure):
+    _fields_ = (
+        ("format", c_char_p),
+        ("out", c_char_p),
+        ("scenario", c_char_p),
+        ("changes", POINTER(ScenarioChanges)),
+        ("json", c_bool),
+    )
 
 
 class Reference(Structure):
@@ -153,6 +163,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "check": (_STATUS, _TEXT, c_bool, _POINTER),
     "replay": (_STATUS, _TEXT, _TEXT, _POINTER, _POINTER),
     "import": (_STATUS, _TEXT, _POINTER, _POINTER),
+    "export": (_STATUS, _TEXT, _POINTER, _POINTER),
     "scenario_load": (_STATUS, _TEXT, _POINTER, _POINTER),
     "scenario_free": (None, _POINTER),
     "scenario_allocate": (None, _POINTER, _POINTER, _POINTER),

@@ -5,8 +5,8 @@ import itertools
 import json
 import os
 from collections.abc import Mapping, Sequence
-from ctypes import byref, c_void_p
-from typing import Any, Unpack
+from ctypes import byref, c_void_p, pointer
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
@@ -41,17 +41,34 @@ def check(vehicle: Name) -> dict[str, Any]:
     return found
 
 
-def import_file(path: Name, *, voltage: float | None = None) -> str:
+def import_file(path: Name) -> str:
     """Another tool's vehicle, thruster table or route as YAML, or its log as CSV."""
-    options = _native.ImportOptions(note=log_note, voltage=voltage or 0)
+    options = _native.ImportOptions(log_note)
     return call_for_text(library.halo_import, encode(path), byref(options))
+
+
+def export(
+    controller: Name,
+    out: Name,
+    *,
+    format: Literal["c", "onnx"] = "c",
+    scenario: Name | None = None,
+    vehicle: Name | None = None,
+    route: Name | None = None,
+    settings: Settings | None = None,
+) -> dict[str, Any]:
+    """Writes a controller for a vehicle's computer into the new folder `out`, and describes what it wrote."""
+    changes = pointer(scenario_changes(vehicle, route, None, None, settings))
+    options = _native.ExportOptions(encode(format), encode(out), encode(scenario), changes, True)
+    found: dict[str, Any] = json.loads(call_for_text(library.halo_export, encode(controller), byref(options)))
+    return found
 
 
 def replay(
     vehicle: Name, commands: Name, *, current: tuple[float, float, float] = (0, 0, 0), density: float | None = None
 ) -> dict[str, Array]:
     """Flies a command file from rest, and gives the trajectory's columns."""
-    options = _native.ReplayOptions(tuple(current), density or 0)
+    options = _native.ReplayOptions(tuple(current), density or 0, log_note)
     text = io.StringIO(call_for_text(library.halo_replay, encode(vehicle), encode(commands), byref(options)))
     names = text.readline().strip().split(",")
     return dict(zip(names, np.loadtxt(text, delimiter=",", ndmin=2).T, strict=True))

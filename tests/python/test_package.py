@@ -44,6 +44,14 @@ def test_the_functions_agree_with_the_program(halocline, scenario, root):
     assert package.simulate(scenario, "pid")["mean_error"] == printed["mean_error"]
     assert package.check("bluerov2-heavy") == halocline.json("check", "bluerov2-heavy")
     assert package.show("track") == halocline("show", "track").stdout
+    survey = root / "examples/survey.csv"
+    assert package.import_file(survey) == halocline("import", survey).stdout
+    package.export("pid", halocline.folder / "ours", route=survey)
+    halocline("export", "pid", "--format", "c", "--route", survey, "--out", "theirs")
+    ours, theirs = (
+        {file.name: file.read_text() for file in (halocline.folder / name).rglob("*.c")} for name in ("ours", "theirs")
+    )
+    assert ours == theirs != {}
     commands = halocline.folder / "commands.csv"
     commands.write_text("t,u1,u2,u3,u4,u5,u6,u7,u8\n0,1,1,0,0,0,0,0,0\n2,0,0,0,0,0,0,0,0\n")
     trajectory = halocline("replay", "bluerov2-heavy", commands, "--current", "0,0.2,0", "--density", 1000).stdout
