@@ -1,5 +1,7 @@
 #include "sim/belief.h"
 
+#include "control/mission.h"
+
 void halo_belief_begin(halo_belief *belief, const halo_scenario *scenario, const halo_episode *episode,
                        halo_random random, const halo_state *state) {
     *belief = (halo_belief){.cursor = halo_cursor_at(episode->route, episode->start)};

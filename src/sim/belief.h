@@ -2,7 +2,7 @@
 #ifndef HALO_SIM_BELIEF_H
 #define HALO_SIM_BELIEF_H
 
-#include "control/mission.h"
+#include "control/cursor.h"
 #include "sim/batch.h"
 #include "sim/sensors.h"
 

@@ -45,8 +45,9 @@ static bool has_failed_before(const halo_fault_settings *trained, const halo_fau
 /* Whether training covered what the scenario has for a key whose value differs from training's. */
 static bool is_covered(const char *key, const halo_scenario *trained, const halo_scenario *now) {
     static const char *const irrelevant[] = {
-        "seed",  "episodes",         "precision",    "limits.",       "train.",   "reward.",     "sac.",       "ddpg.",
-        "tune.", "obstacles.planes", "route.length", "route.origin_", "adjoint.", "supervisor.", "ddpg_ladrc."};
+        "seed",         "episodes",      "precision", "limits.",     "train.",     "reward.",
+        "sac.",         "a2c.",          "vnrs.",     "ddpg.",       "tune.",      "obstacles.planes",
+        "route.length", "route.origin_", "adjoint.",  "supervisor.", "ddpg_ladrc."};
     for (int i = 0; i < HALO_COUNT(irrelevant); i++)
         if (starts_with(key, irrelevant[i]))
             return true;
@@ -115,6 +116,10 @@ static const trained_kind kinds[] = {
     {HALO_KIND_ADJOINT, HALO_FOR(TRACK), halo_follower_load, note_differences, NULL},
     {HALO_KIND_ODARRL, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
     {HALO_KIND_CLONE, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_PPO, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_A2C, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_SAC, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
+    {HALO_KIND_VNRS_SAC, HALO_FOR(TRACK), halo_policy_load, note_policy_differences, NULL},
     {HALO_KIND_LQR_SAC, HALO_ROUTE_TASKS, halo_reallocation_load, note_differences, "lqr"},
     {HALO_KIND_DDPG_LADRC, HALO_FOR(TRACK) | HALO_FOR(TIMED), halo_ddpg_ladrc_load, note_differences, NULL},
     {HALO_KIND_TUNED, HALO_EVERY_TASK, halo_tuned_load, note_differences, NULL},

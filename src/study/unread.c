@@ -8,9 +8,19 @@
 
 static const struct {
     const char *group, *learner;
-} training_groups[] = {
-    {"adjoint", "--method adjoint"}, {"train", "ODARRL"},      {"reward", "ODARRL"}, {"sac", "SAC"}, {"ddpg", "DDPG"},
-    {"ddpg_ladrc", "DDPG"},          {"tune", "--method tune"}};
+} training_groups[] = {{"adjoint", "--method adjoint"},
+                       {"train", "ODARRL or its baselines"},
+                       {"reward", "ODARRL or its baselines"},
+                       {"sac", "SAC"},
+                       {"a2c", "--method a2c"},
+                       {"vnrs", "--method vnrs-sac"},
+                       {"ddpg", "DDPG"},
+                       {"ddpg_ladrc", "DDPG"},
+                       {"tune", "--method tune"}};
+
+#define ODARRL_ALONE " odarrl ", "--method odarrl"
+#define WITH_PPO " odarrl ppo ", "the methods odarrl and ppo"
+#define ON_POLICY " odarrl ppo a2c ", "the methods odarrl, ppo and a2c"
 
 /* Keys that fewer read than the rest of their group. */
 static const struct {
@@ -22,6 +32,21 @@ static const struct {
     {"lqr.yaw_integral", " lqi ", "the controller lqi"},
     {"lqr.significance", " lqr-estimate ", "the controller lqr-estimate"},
     {"line.training_efficiencies", " sac tune ", "training"},
+    {"reward.baseline_failure", " ppo a2c sac ", "the methods ppo, a2c, sac and vnrs-sac"},
+    {"train.short_window", ODARRL_ALONE},
+    {"train.long_window", ODARRL_ALONE},
+    {"train.heads", ODARRL_ALONE},
+    {"train.dropout", ODARRL_ALONE},
+    {"train.encoder_epochs", ODARRL_ALONE},
+    {"train.rollout", WITH_PPO},
+    {"train.epochs", WITH_PPO},
+    {"train.minibatch", WITH_PPO},
+    {"train.clip", WITH_PPO},
+    {"train.learning_rate", WITH_PPO},
+    {"train.final_learning_rate", ON_POLICY},
+    {"train.lambda", ON_POLICY},
+    {"train.entropy", ON_POLICY},
+    {"train.keep_every", ON_POLICY},
 };
 
 static bool is_in_group(const char *key, const char *group) {

@@ -1,6 +1,7 @@
 #include "learn/off_policy/off_policy.h"
 
 #include "io/files.h"
+#include "learn/off_policy/potential.h"
 
 #include <omp.h>
 
@@ -57,7 +58,7 @@ static halo_off_policy_job job_of(halo_algorithm algorithm, int frames) {
                                        .noise_variance = 0.1};
     const halo_environment integrator = {
         1, 1, 3, NULL, sizeof(float[2]), reset_integrator, step_integrator, release_integrator};
-    return (halo_off_policy_job){algorithm, &settings, integrator, NULL, scenario, "test", scratch, false};
+    return (halo_off_policy_job){algorithm, &settings, integrator, NULL, scenario, "test", scratch, false, NULL};
 }
 
 static double last_value(const halo_off_policy_job *job, int column) {
@@ -88,16 +89,60 @@ static double saved_action(float x) {
 }
 
 /* The discounted Riccati equation is p = 1 + gamma p / (1 + gamma p), and the gain is p - 1. */
-TEST(each_learner_finds_the_gain_of_a_linear_regulator) {
+static double riccati(void) {
     double p = 1;
     for (int i = 0; i < 100; i++)
         p = 1 + 0.8 * p / (1 + 0.8 * p);
+    return p;
+}
+
+TEST(each_learner_finds_the_gain_of_a_linear_regulator) {
+    const double p = riccati();
     for (halo_algorithm algorithm = HALO_SAC; algorithm <= HALO_DDPG; algorithm++) {
         const halo_off_policy_job job = job_of(algorithm, 2500);
         assert_near(last_value(&job, HALO_CURVE_UPDATES), 2400, 0);
         for (int i = -2; i <= 2; i++)
             assert_near(saved_action(0.4F * (float)i), -(p - 1) * 0.4 * i, 0.06);
     }
+}
+
+static halo_feedback step_shaped(const void *potential, void *state, const float *action, float *observation) {
+    const double before = halo_potential_at(potential, state);
+    const double reward = step_integrator(NULL, state, action, observation).reward;
+    return (halo_feedback){.reward =
+                               reward + halo_shaping(potential, before, halo_potential_at(potential, state), true)};
+}
+
+/* An expert of gain k has the value -x^2 (1 + k^2) / (1 - gamma (1 - k)^2). This one's is too high, at 0.9. */
+TEST(shaping_by_a_poor_experts_value_leaves_the_best_gain) {
+    enum { FRAMES = 512, EPISODE = 4 };
+    float frames[FRAMES][5], x = 0, weights[400] = {0};
+    bool last[FRAMES];
+    halo_random random = halo_random_seed(1);
+    for (int i = 0; i < FRAMES; i++, x *= 0.1F) {
+        if (i % EPISODE == 0)
+            x = (float)halo_random_uniform(&random, -2, 2);
+        memcpy(frames[i], (float[]){-0.9F * x, x, 0.1F * x, -1.81F * x * x, 1}, sizeof *frames);
+        last[i] = i % EPISODE == EPISODE - 1;
+    }
+    const halo_replay_buffer shown = {halo_frame_layout_of(1, 1), FRAMES, FRAMES, frames[0]};
+    halo_potential potential = {.gamma = 0.8, .weight = 1};
+    halo_arena memory = {0};
+    assert_ok(halo_potential_fit(&potential, &shown, last, random, &memory, &message));
+    for (int i = -2; i <= 2; i++)
+        assert_near(halo_potential_at(&potential, &(float){0.5F * (float)i}), -0.25 * i * i * 1.81 / 0.992, 0.05);
+    assert_near(frames[0][3], 0, 0.1); /* the expert's own steps have no advantage */
+
+    halo_off_policy_job job = job_of(HALO_SAC, 2500);
+    const halo_actor actor = {halo_actor_shape(&settings, 1, 1), weights};
+    halo_mlp_initialise(&actor.mlp, random, 0.1, weights);
+    job.environment.context = &potential;
+    job.environment.step = step_shaped;
+    job.start = &(halo_off_policy_start){actor, 0.3, &(halo_contents){0}, 2, shown, 50};
+    assert_near(last_value(&job, HALO_CURVE_UPDATES), 2450, 0);
+    for (int i = -2; i <= 2; i++)
+        assert_near(act(&actor, 0.4F * (float)i), -(riccati() - 1) * 0.4 * i, 0.06);
+    halo_arena_free(&memory);
 }
 
 /* The actor's loss is minus the value, at a temperature too low to count. */
@@ -203,6 +248,7 @@ TEST(failures_are_told_apart) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_learner_finds_the_gain_of_a_linear_regulator),
+        cmocka_unit_test(shaping_by_a_poor_experts_value_leaves_the_best_gain),
         cmocka_unit_test(a_value_carries_through_time_outs_and_stops_at_terminal_states),
         cmocka_unit_test(the_actor_of_least_cost_is_kept),
         cmocka_unit_test(a_resumed_run_on_other_threads_ends_the_same),

@@ -114,13 +114,19 @@ TEST(the_gradient_of_the_loss_matches_finite_differences) {
     bandit_free(&b);
 }
 
-TEST(it_finds_the_best_action_and_its_value) {
+static void assert_finds_the_best_action_and_its_value(bool a2c) {
+    const int iterations = a2c ? 120 : 60;
     bandit b;
     bandit_init(&b);
-    for (int iteration = 0; iteration < 60; iteration++) {
+    if (a2c) {
+        b.settings.epochs = 1;
+        halo_ppo_use_rmsprop(&b.ppo);
+    }
+    for (int iteration = 0; iteration < iterations; iteration++) {
         double row[HALO_CURVE_COLUMNS];
         bandit_play(&b);
-        assert_true(halo_ppo_update(&b.ppo, &b.experience, 1e-3 * (1 - iteration / 60.0), b.random, row));
+        assert_true(
+            halo_ppo_update(&b.ppo, &b.experience, 1e-3 * (iterations - iteration) / iterations, b.random, row));
     }
     bandit_play(&b);
     const double mean_miss = expf(b.parameters[b.network.log_std_at]) * sqrt(2 / 3.14159265);
@@ -130,6 +136,10 @@ TEST(it_finds_the_best_action_and_its_value) {
     }
     bandit_free(&b);
 }
+
+TEST(ppo_finds_the_best_action_and_its_value) { assert_finds_the_best_action_and_its_value(false); }
+
+TEST(a2c_finds_the_best_action_and_its_value) { assert_finds_the_best_action_and_its_value(true); }
 
 TEST(a_gradient_that_is_not_finite_changes_nothing) {
     bandit b;
@@ -147,7 +157,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(advantages_match_a_hand_calculation),
         cmocka_unit_test(the_gradient_of_the_loss_matches_finite_differences),
-        cmocka_unit_test(it_finds_the_best_action_and_its_value),
+        cmocka_unit_test(ppo_finds_the_best_action_and_its_value),
+        cmocka_unit_test(a2c_finds_the_best_action_and_its_value),
         cmocka_unit_test(a_gradient_that_is_not_finite_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,6 +59,36 @@ TEST(a_deployed_policy_observes_what_training_did) {
     tear_down(&f);
 }
 
+/* Exact sensors take the vector path and noisy ones the other; the vehicles fly alike under the same commands. */
+TEST(training_sees_the_noise_and_the_rate_of_the_sensors) {
+    enum { COUNT = 16, DECISIONS = 40, SWAY = 9, YAW_RATE = 13 };
+    fixture exact, noisy;
+    set_up(&exact, SCENARIO("track", "train.environments=16"));
+    set_up(&noisy,
+           SCENARIO("track", "train.environments=16", "sensors.velocity.noise=0.05", "sensors.turn_rate.rate=1"));
+    float commands[COUNT][8] = {{0}}, truth[COUNT][90], seen[COUNT][90], held = 0;
+    halo_outcome outcomes[2][COUNT];
+    commands[0][0] = 0.05F;
+    double squares = 0;
+    int samples = 0;
+    for (int decision = 0; decision < DECISIONS; decision++) {
+        halo_fleet_step(&exact.rollout.fleet, 0, COUNT, commands[0], outcomes[0]);
+        halo_fleet_step(&noisy.rollout.fleet, 0, COUNT, commands[0], outcomes[1]);
+        halo_fleet_observe(&exact.rollout.fleet, 0, COUNT, truth[0]);
+        halo_fleet_observe(&noisy.rollout.fleet, 0, COUNT, seen[0]);
+        for (int i = 0; i < COUNT; i++) {
+            assert_near(outcomes[1][i].reward, outcomes[0][i].reward, 1e-4);
+            squares += square((seen[i][SWAY] - truth[i][SWAY]) * 0.85 / 3);
+        }
+        samples += decision > 0 && seen[0][YAW_RATE] != held;
+        held = seen[0][YAW_RATE];
+    }
+    assert_near(sqrt(squares / (COUNT * DECISIONS)), 0.05, 0.005);
+    assert_int_equal(samples, 2); /* in 2.56 s */
+    tear_down(&exact);
+    tear_down(&noisy);
+}
+
 /* A history holds its own episode's tokens, across the seam between rollouts, and none from before. */
 TEST(histories_continue_across_rollouts_and_restart_with_episodes) {
     fixture f;
@@ -121,6 +151,7 @@ TEST(only_dropout_moves_the_ratio_before_an_update) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_deployed_policy_observes_what_training_did),
+        cmocka_unit_test(training_sees_the_noise_and_the_rate_of_the_sensors),
         cmocka_unit_test(histories_continue_across_rollouts_and_restart_with_episodes),
         cmocka_unit_test(a_time_out_is_bootstrapped_and_a_failure_is_not),
         cmocka_unit_test(only_dropout_moves_the_ratio_before_an_update),

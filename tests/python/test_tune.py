@@ -97,7 +97,7 @@ def test_chosen_keys_move_within_their_reach_and_a_fixed_scenario_is_flagged(hal
         (["--controller=mpc", "--set=tune.keys=clearance"], "there are no obstacles"),
         (["--controller=lqr", "--set=tune.keys=sway_integral"], "none of the keys searched changes"),
         (["--set=tune.metrics=goal_rate"], "such as mean_error"),
-        (["--controller=pid", "--set=train.epochs=2"], "train.epochs is read only by training with ODARRL"),
+        (["--controller=pid", "--set=train.epochs=2"], "train.epochs is read only by the methods odarrl and ppo"),
         (["--controller=pid", "--set=mpc.horizon=1"], "only by the controller mpc"),
     ],
 )

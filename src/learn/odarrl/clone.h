@@ -12,4 +12,9 @@
 halo_status halo_clone(const halo_scenario *scenario, const halo_controller_callbacks *expert, halo_random random,
                        halo_policy *policy, halo_curve *curve, halo_meter *meter, halo_message *message);
 
+/* Fits a whole policy to the original's base, in the same way but for a shorter time. The policy is a residual without
+ * DADE on a base of zeros, or a base that is an actor. */
+halo_status halo_distil(const halo_scenario *scenario, const halo_policy *original, halo_random random,
+                        halo_policy *policy, halo_meter *meter, halo_message *message);
+
 #endif

@@ -8,12 +8,27 @@
 #include "learn/odarrl/ppo.h"
 
 typedef struct {
-    int stage;     /* under way: 1 to 3, or 4 when all are done */
-    int iteration; /* the next of that stage */
+    const char *method;   /* HALO_KIND_ODARRL or a baseline's kind */
+    bool ignores_sensors; /* it began in a release that trained on the exact state */
+    int stage;            /* under way: 1 to 3, or 4 when all are done */
+    int iteration;        /* the next of that stage; for SAC, 1 once that has a checkpoint of its own */
     halo_policy policy;
     halo_ppo ppo;
     halo_curve curve;
+    halo_arena *memory;
 } halo_training;
+
+/* HALO_KIND_CLONE until the method's own network has been added. */
+const char *halo_training_kind(const halo_training *training);
+
+/* Whole numbers, as a checkpoint holds them. */
+typedef struct {
+    double counters[4], sensed;
+} halo_training_numbers;
+
+/* What a checkpoint holds. It points into `training` and into `numbers`, which it fills. */
+void halo_training_list(halo_training *training, const halo_scenario *scenario, halo_training_numbers *numbers,
+                        halo_contents *contents);
 
 halo_status halo_training_save(const char *folder, halo_training *training, const halo_scenario *scenario,
                                halo_message *message);

@@ -1,8 +1,14 @@
 #include "learn/odarrl/policy_file.h"
 
+#include "learn/off_policy/learner.h"
+
 #include <string.h>
 
 enum { BASE_HIDDEN = 128 };
+
+bool halo_kind_is_sac(const char *kind) {
+    return strcmp(kind, HALO_KIND_SAC) == 0 || strcmp(kind, HALO_KIND_VNRS_SAC) == 0;
+}
 
 halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenario, halo_arena *memory,
                                halo_message *message) {
@@ -25,6 +31,18 @@ halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenari
     return memory->failed ? halo_out_of_memory(message) : HALO_OK;
 }
 
+halo_status halo_policy_become(halo_policy *policy, const char *kind, const halo_scenario *scenario, halo_arena *memory,
+                               halo_message *message) {
+    const int thrusters = policy->observer.thrusters;
+    policy->base_is_actor = halo_kind_is_sac(kind);
+    policy->has_residual = !policy->base_is_actor && strcmp(kind, HALO_KIND_CLONE) != 0;
+    if (!policy->base_is_actor)
+        return HALO_OK;
+    policy->base = halo_actor_shape(&scenario->sac, halo_observation_width(thrusters), thrusters);
+    policy->base_parameters = HALO_TAKE(memory, float, halo_mlp_parameter_count(&policy->base));
+    return policy->base_parameters ? HALO_OK : halo_out_of_memory(message);
+}
+
 void halo_policy_list(halo_policy *policy, halo_contents *contents) {
     const halo_stored_tensor settings[] = {
         {"period", HALO_F64, 1, {1}, &policy->period},
@@ -44,28 +62,34 @@ void halo_policy_list(halo_policy *policy, halo_contents *contents) {
     }
 }
 
-halo_status halo_policy_save(const char *path, halo_policy *policy, const halo_scenario *scenario,
+halo_status halo_policy_save(const char *path, const char *kind, halo_policy *policy, const halo_scenario *scenario,
                              halo_message *message) {
     halo_contents contents = {0};
     halo_policy_list(policy, &contents);
-    return halo_controller_file_save(path, halo_policy_kind(policy), scenario, &contents, message);
+    return halo_controller_file_save(path, kind, scenario, &contents, message);
 }
 
-halo_status halo_policy_load(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
-                             halo_controller_callbacks *callbacks, halo_message *message) {
+halo_status halo_policy_read(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
+                             halo_policy *policy, halo_message *message) {
     HALO_TRY(halo_controller_file_check_thrusters(file, scenario, message));
-    halo_policy *policy = HALO_TAKE(memory, halo_policy, 1);
-    if (!policy)
-        return halo_out_of_memory(message);
     HALO_TRY(halo_policy_create(policy, file->trained_for, memory, message));
-    policy->has_residual = strcmp(file->kind, HALO_KIND_ODARRL) == 0;
+    HALO_TRY(halo_policy_become(policy, file->kind, file->trained_for, memory, message));
     halo_contents contents = {0};
     halo_policy_list(policy, &contents);
     HALO_TRY(halo_controller_file_read(file, &contents, message));
     if (!(policy->period > 0 && policy->observer.speed >= 1e-6))
         return halo_refuse(message, "%s: period is %g s and observer.speed %g m/s; both must be above zero",
                            file->path.text, policy->period, policy->observer.speed);
+    return HALO_OK;
+}
+
+halo_status halo_policy_load(const halo_controller_file *file, const halo_scenario *scenario, halo_arena *memory,
+                             halo_controller_callbacks *callbacks, halo_message *message) {
+    halo_policy *policy = HALO_TAKE(memory, halo_policy, 1);
+    if (!policy)
+        return halo_out_of_memory(message);
+    HALO_TRY(halo_policy_read(file, scenario, memory, policy, message));
     halo_darrl_prepare(&policy->residual, policy->residual_parameters, policy->prepared);
-    *callbacks = halo_policy_callbacks(policy, halo_policy_kind(policy), scenario->step);
+    *callbacks = halo_policy_callbacks(policy, file->kind, scenario->step);
     return HALO_OK;
 }

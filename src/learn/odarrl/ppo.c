@@ -57,6 +57,14 @@ void halo_ppo_free(halo_ppo *ppo) {
     halo_arena_free(&ppo->memory);
 }
 
+void halo_ppo_use_rmsprop(halo_ppo *ppo) {
+    for (int i = 0; i < 2; i++) {
+        ppo->optimisers[i].beta1 = 0;
+        ppo->optimisers[i].beta2 = 0.99;
+        ppo->optimisers[i].epsilon = 1e-5;
+    }
+}
+
 typedef struct {
     halo_ppo *ppo;
     const halo_experience *experience;

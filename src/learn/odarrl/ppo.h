@@ -43,6 +43,9 @@ typedef struct {
 halo_status halo_ppo_init(halo_ppo *ppo, const halo_train_settings *settings, const halo_darrl *network,
                           float *parameters, int samples, halo_message *message);
 void halo_ppo_free(halo_ppo *ppo);
+/* With one epoch of one minibatch the ratio is 1, and the gradient is A2C's (Mnih et al. 2016). This gives it A2C's
+ * optimiser too: RMSprop, with the mean square corrected for its start at zero. */
+void halo_ppo_use_rmsprop(halo_ppo *ppo);
 
 /* Leaves the gradient of (35) over those samples in ppo->gradient, and returns the loss. */
 double halo_ppo_gradient(halo_ppo *ppo, const halo_experience *experience, const int *samples, int count,

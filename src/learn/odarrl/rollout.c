@@ -5,14 +5,11 @@
 #include <omp.h>
 #include <string.h>
 
-enum { MAX_GROUP = 64, PAST = HALO_DADE_MAX_WINDOW - 1 };
+enum { PAST = HALO_DADE_MAX_WINDOW - 1 };
 
 /* One environment's running totals. */
 typedef struct halo_rollout_lane {
-    halo_episode episode;
-    int decisions; /* in that episode */
     double reward, error;
-    double off_detour; /* m, when last observed; 0 with no detour */
     halo_episode_sums ended;
     bool went_non_finite;
 } lane;
@@ -30,17 +27,20 @@ halo_status halo_rollout_init(halo_rollout *r, const halo_scenario *scenario, co
     const halo_train_settings *train = &scenario->train;
     const int stride = halo_batch_padded(train->environments);
     const size_t samples = (size_t)stride * (train->rollout + 1);
-    *r = (halo_rollout){.policy = policy, .group = halo_environments_group(train->environments, MAX_GROUP)};
+    *r = (halo_rollout){.policy = policy,
+                        .threads = omp_get_max_threads(),
+                        .group = halo_environments_group(train->environments, HALO_MAX_GROUP)};
     halo_arena *memory = &r->memory;
     HALO_TRY(halo_environments_create(&r->environments, scenario, train->environments, train->survey_share, random,
                                       memory, message));
+    r->fleet = (halo_fleet){scenario, policy, r->environments.batch, HALO_TAKE(memory, halo_sortie, stride)};
     r->rows = HALO_TAKE(memory, float, samples *width_of(r));
     r->features = HALO_TAKE(memory, float, samples *HALO_DADE_FEATURES);
     r->tapes = HALO_TAKE(memory, float, (samples + (size_t)stride * PAST) * policy->residual.dade.token_width);
     r->histories = HALO_TAKE(memory, halo_history, samples);
     r->lanes = HALO_TAKE(memory, lane, stride);
     r->scratch_floats = halo_policy_scratch_floats(policy, r->group);
-    r->scratch = HALO_TAKE(memory, float, r->scratch_floats *omp_get_max_threads());
+    r->scratch = HALO_TAKE(memory, float, r->scratch_floats * r->threads);
     r->experience = (halo_experience){
         .environments = train->environments,
         .stride = stride,
@@ -60,7 +60,8 @@ halo_status halo_rollout_init(halo_rollout *r, const halo_scenario *scenario, co
 void halo_rollout_scatter(halo_rollout *r, halo_random random) {
     for (int i = 0; i < r->environments.count; i++) {
         r->lanes[i] = (lane){0};
-        halo_environments_scatter(&r->environments, i, random, &r->lanes[i].episode);
+        halo_environments_scatter(&r->environments, i, random, &r->fleet.sorties[i].episode);
+        halo_fleet_begin(&r->fleet, i, &r->environments.streams[i]);
     }
 }
 
@@ -75,38 +76,14 @@ static size_t sample_of(const group *g, int decision) {
     return (size_t)decision * g->rollout->experience.stride + g->first;
 }
 
-/* Where guidance bends the route, a row is made again as the deployed policy makes it. */
-static void observe_detours(const group *g, float *rows) {
-    const halo_rollout *r = g->rollout;
-    const halo_scenario *scenario = r->environments.scenario;
-    if (scenario->train.detour == 0 || !halo_scenario_has_obstacles(scenario))
-        return;
-    halo_readout readouts[MAX_GROUP];
-    halo_batch_read(r->environments.batch, g->first, g->count, readouts);
-    for (int i = 0; i < g->count; i++) {
-        lane *l = &r->lanes[g->first + i];
-        l->off_detour = 0;
-        halo_measurement measurement;
-        halo_measure(scenario, &l->episode, &readouts[i], l->decisions * r->policy->period, &measurement);
-        if (!halo_policy_detours(r->policy, &measurement))
-            continue;
-        float *row = rows + i * width_of(r);
-        double last_command[HALO_MAX_THRUSTERS];
-        for (int t = 0; t < r->policy->observer.thrusters; t++)
-            last_command[t] = row[t];
-        l->off_detour = halo_policy_observe(r->policy, &measurement, last_command, row);
-    }
-}
-
 static void observe_group(const group *g, int decision) {
     halo_rollout *r = g->rollout;
     const size_t sample = sample_of(g, decision);
-    halo_batch_observe(r->environments.batch, g->first, g->count, r->rows + sample * width_of(r));
-    observe_detours(g, r->rows + sample * width_of(r));
+    halo_fleet_observe(&r->fleet, g->first, g->count, r->rows + sample * width_of(r));
     for (int i = 0; i < g->count; i++) {
         float *token = token_at(r, g->first + i, decision);
         memcpy(token, r->rows + (sample + i) * width_of(r), r->policy->residual.dade.token_width * sizeof *token);
-        r->histories[sample + i] = (halo_history){token, r->lanes[g->first + i].decisions + 1};
+        r->histories[sample + i] = (halo_history){token, r->fleet.sorties[g->first + i].decisions + 1};
     }
 }
 
@@ -127,7 +104,7 @@ static void decide(const group *g, int decision, float *commands) {
     const halo_policy *policy = r->policy;
     const size_t sample = sample_of(g, decision), thrusters = policy->observer.thrusters;
     const float *log_std = policy->residual_parameters + policy->residual.log_std_at;
-    float means[MAX_GROUP * HALO_MAX_THRUSTERS];
+    float means[HALO_MAX_GROUP * HALO_MAX_THRUSTERS];
     run_network(g, sample, g->count, means);
     halo_policy_base(policy, g->count, r->rows + sample * width_of(r), commands, g->scratch);
     for (int i = 0; i < g->count; i++) {
@@ -139,55 +116,43 @@ static void decide(const group *g, int decision, float *commands) {
     }
 }
 
-/* The critic learns how far a state falls short of flawless flight, which keeps its targets near zero; advantages are
- * the same. A failure therefore forfeits that flight's value. The goal is out of the policy's sight, so reaching it is
- * a truncation like the time limit. */
-static float learnt_reward(const group *g, const halo_outcome *outcome, size_t next_sample) {
-    const halo_scenario *scenario = g->rollout->environments.scenario;
-    const double gamma = scenario->train.gamma, steps = scenario->train.steps_per_decision;
-    const double flawless = scenario->reward.progress * scenario->speed * scenario->step * steps;
-    const double scale = 5 * (1 - gamma) / steps;
-    double later = 0;
-    if (halo_is_failure(outcome->ending)) {
-        later = -scale * flawless / (1 - gamma);
-    } else if (outcome->ending != HALO_RUNNING) {
-        run_network(g, next_sample, 1, NULL);
-        later = g->rollout->experience.values[next_sample];
-    }
-    return (float)(scale * (outcome->reward - flawless) + gamma * later);
+/* The goal is out of the policy's sight, so reaching it is a truncation like the time limit. */
+static double value_after(const group *g, halo_ending ending, size_t next_sample) {
+    if (ending == HALO_RUNNING || halo_is_failure(ending))
+        return 0;
+    run_network(g, next_sample, 1, NULL);
+    return g->rollout->experience.values[next_sample];
 }
 
 static void end_episode(halo_rollout *r, int environment, halo_ending ending) {
     lane *l = &r->lanes[environment];
+    halo_sortie *sortie = &r->fleet.sorties[environment];
     l->ended.count++;
     l->ended.reward += l->reward;
-    l->ended.decisions += l->decisions;
+    l->ended.decisions += sortie->decisions;
     l->ended.successes += !halo_is_failure(ending);
     l->went_non_finite |= ending == HALO_END_NOT_FINITE;
     l->reward = 0;
-    l->decisions = 0;
-    halo_environments_restart(&r->environments, environment, &l->episode);
+    halo_environments_restart(&r->environments, environment, &sortie->episode);
+    halo_fleet_begin(&r->fleet, environment, &r->environments.streams[environment]);
 }
 
 static void step_group(const group *g, int decision) {
     halo_rollout *r = g->rollout;
-    const halo_scenario *scenario = r->environments.scenario;
-    const int steps = scenario->train.steps_per_decision;
-    float commands[MAX_GROUP * HALO_MAX_THRUSTERS] = {0};
-    halo_outcome outcomes[MAX_GROUP];
+    float commands[HALO_MAX_GROUP * HALO_MAX_THRUSTERS] = {0};
+    halo_outcome outcomes[HALO_MAX_GROUP];
     decide(g, decision, commands);
-    halo_batch_step(r->environments.batch, g->first, g->count, commands, steps, outcomes);
-    for (int i = 0; i < g->count; i++)
-        r->lanes[g->first + i].decisions++;
+    halo_fleet_step(&r->fleet, g->first, g->count, commands, outcomes);
     observe_group(g, decision + 1);
     bool restarted = false;
     for (int i = 0; i < g->count; i++) {
         const size_t sample = sample_of(g, decision) + i;
         lane *l = &r->lanes[g->first + i];
-        outcomes[i].reward -= (float)(scenario->reward.off_detour * l->off_detour * steps);
-        l->reward += outcomes[i].reward;
+        const float reward = halo_fleet_reward(&r->fleet, g->first + i, &outcomes[i]);
+        const double later = value_after(g, outcomes[i].ending, sample + r->experience.stride);
+        l->reward += reward;
         l->error += outcomes[i].error;
-        r->experience.rewards[sample] = learnt_reward(g, &outcomes[i], sample + r->experience.stride);
+        r->experience.rewards[sample] = halo_learnt_reward(r->fleet.scenario, reward, outcomes[i].ending, later);
         r->experience.ended[sample] = outcomes[i].ending != HALO_RUNNING;
         if (r->experience.ended[sample]) {
             end_episode(r, g->first + i, outcomes[i].ending);
@@ -214,8 +179,9 @@ static void collect_group(const group *g) {
 
 bool halo_rollout_collect(halo_rollout *r, double *row) {
     const int count = r->environments.count;
+    const int threads = omp_get_max_threads() < r->threads ? omp_get_max_threads() : r->threads;
     halo_darrl_prepare(&r->policy->residual, r->policy->residual_parameters, r->policy->prepared);
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (int first = 0; first < count; first += r->group)
         collect_group(&(group){r, first, count - first < r->group ? count - first : r->group,
                                r->scratch + r->scratch_floats * omp_get_thread_num()});

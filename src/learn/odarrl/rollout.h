@@ -2,7 +2,7 @@
 #ifndef HALO_LEARN_ODARRL_ROLLOUT_H
 #define HALO_LEARN_ODARRL_ROLLOUT_H
 
-#include "control/policy.h"
+#include "learn/odarrl/fleet.h"
 #include "learn/odarrl/ppo.h"
 #include "sim/environments.h"
 
@@ -16,8 +16,10 @@ typedef struct {
 typedef struct {
     const halo_policy *policy;
     halo_environments environments;
+    halo_fleet fleet;
     halo_experience experience;
-    int group; /* environments that a thread takes at a time */
+    int threads; /* the most that it has scratch for */
+    int group;   /* environments that a thread takes at a time */
     float *rows, *features, *tapes;
     halo_history *histories;
     struct halo_rollout_lane *lanes;

@@ -158,8 +158,8 @@ halo_status halo_ddpg_ladrc_train(const halo_scenario *scenario, const halo_fixe
                                           .reset = reset,
                                           .step = step,
                                           .release = release};
-    const halo_off_policy_job job = {HALO_DDPG, &scenario->ddpg,      environment, judge,
-                                     scenario,  HALO_KIND_DDPG_LADRC, folder,      resume};
+    const halo_off_policy_job job = {HALO_DDPG, &scenario->ddpg, environment, judge, scenario, HALO_KIND_DDPG_LADRC,
+                                     folder,    resume,          NULL};
     return halo_off_policy_train(&job, curve, meter, message);
 }
 

@@ -36,7 +36,8 @@ halo_status halo_collector_init(halo_collector *collector, const halo_environmen
                                   .actions = HALO_TAKE(memory, float, actions),
                                   .history = HALO_TAKE(memory, float, actions * environment->longest),
                                   .episodes = HALO_TAKE(memory, halo_episode_tally, count),
-                                  .over = HALO_TAKE(memory, bool, count)};
+                                  .over = HALO_TAKE(memory, bool, count),
+                                  .errors = HALO_TAKE(memory, double, count)};
     if (memory->failed)
         return halo_out_of_memory(message);
     for (int copy = 0; copy < count; copy++)
@@ -62,6 +63,7 @@ static bool step_copy(const halo_collector *c, int copy, halo_frame_layout at, f
     frame[at.reward] = (float)feedback.reward;
     frame[at.continues] = !feedback.terminated;
     episode->reward += feedback.reward;
+    c->errors[copy] += feedback.error;
     c->over[copy] = feedback.terminated || feedback.truncated || episode->length == environment->longest;
     for (int i = 0; i < at.width; i++)
         if (!isfinite(frame[i]))

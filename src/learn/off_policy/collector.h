@@ -25,6 +25,7 @@ typedef struct {
     float *history;               /* [count][longest][actions], of the episodes under way */
     halo_episode_tally *episodes; /* [count] */
     bool *over;                   /* [count]: the last step ended the episode */
+    double *errors;               /* [count]: summed over steps, until the caller zeroes them */
     double ended;
     halo_episode_tally recent[HALO_RECENT_EPISODES];
 } halo_collector;

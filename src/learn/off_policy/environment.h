@@ -12,6 +12,7 @@ typedef struct {
     double reward;
     bool terminated; /* nothing follows: the value of what comes next is zero */
     bool truncated;  /* cut short: what would have followed still counts */
+    double error;    /* m from a route, if there is one */
 } halo_feedback;
 
 /* Each copy has a state of its own, and `step` may be called from several threads at once. An episode must depend only

@@ -102,6 +102,18 @@ void halo_learner_export(const halo_learner *learner, const halo_actor *actor) {
                    actor->parameters + last, learner->actions);
 }
 
+void halo_learner_import(halo_learner *learner, const halo_actor *actor, double deviation) {
+    float *to = learner->parameters + learner->actor_at;
+    const size_t last = halo_mlp_layer_offset(&actor->mlp, actor->mlp.layers - 1);
+    const size_t count = halo_mlp_parameter_count(&learner->actor);
+    memcpy(to, actor->parameters, last * sizeof(float));
+    memset(to + last, 0, (count - last) * sizeof(float));
+    halo_copy_rows(learner->settings->units + 1, learner->actions, actor->parameters + last, learner->actions,
+                   to + last, outputs_of(&learner->actor));
+    for (size_t i = count - learner->actions; i < count; i++)
+        to[i] = (float)log(deviation);
+}
+
 /* Rows [first, end) of the minibatch. */
 typedef struct {
     ptrdiff_t first, end;

@@ -56,6 +56,8 @@ void halo_learner_free(halo_learner *learner);
 double halo_learner_temperature(const halo_learner *learner);
 /* Copies the actor without its noise to one of halo_actor_shape. */
 void halo_learner_export(const halo_learner *learner, const halo_actor *actor);
+/* The reverse, for SAC: its noise then has this deviation whatever it sees. */
+void halo_learner_import(halo_learner *learner, const halo_actor *actor, double deviation);
 /* Acts with exploration noise, after `frames` frames. It overwrites the minibatch. */
 void halo_learner_explore(halo_learner *learner, int rows, const float *observations, double frames, halo_random random,
                           float *actions);

@@ -5,9 +5,10 @@
 #include "sim/episode.h"
 
 #include <float.h>
+#include <string.h>
 
 enum { CURVE_ROWS = 100, ROWS_BETWEEN_CHECKPOINTS = 5, MAX_EXPERIENCE_MB = 800 };
-enum { DRAW_WEIGHTS, DRAW_EPISODES, DRAW_ACTIONS, DRAW_UPDATES };
+enum { DRAW_WEIGHTS, DRAW_EPISODES, DRAW_ACTIONS, DRAW_UPDATES, DRAW_STAGES };
 
 /* Where a run stands. Whole numbers are doubles, as a checkpoint holds them. */
 typedef struct {
@@ -30,8 +31,13 @@ typedef struct {
 } training;
 
 static halo_random stream(const training *t, int use) {
-    return halo_random_fork(halo_stream_random(t->job->scenario, HALO_STREAM_TRAINING), use);
+    const halo_random random = halo_stream_random(t->job->scenario, HALO_STREAM_TRAINING);
+    return halo_random_fork(t->job->start ? halo_random_fork(random, DRAW_STAGES + t->job->start->stage) : random, use);
 }
+
+static int64_t demonstrated(const training *t) { return t->job->start ? t->job->start->demonstrations.added : 0; }
+
+static double frames_flown(const training *t) { return (double)(t->replay.added - demonstrated(t)); }
 
 static halo_actor take_actor(const halo_learner_settings *settings, int observations, int actions, halo_arena *memory) {
     const halo_mlp mlp = halo_actor_shape(settings, observations, actions);
@@ -56,6 +62,15 @@ halo_status halo_actor_read(const halo_controller_file *file, const halo_learner
 
 static const char *group_of(const training *t) { return t->job->algorithm == HALO_SAC ? "sac" : "ddpg"; }
 
+static void take_start(training *t, const halo_off_policy_start *start) {
+    t->best = start->actor;
+    halo_learner_import(&t->learner, &start->actor, start->deviation);
+    for (; t->replay.added < start->demonstrations.added; t->replay.added++)
+        memcpy(halo_replay_buffer_frame(&t->replay, t->replay.added),
+               halo_replay_buffer_frame(&start->demonstrations, t->replay.added),
+               t->replay.layout.width * sizeof(float));
+}
+
 static halo_status set_up(training *t, halo_message *message) {
     const halo_learner_settings *settings = t->job->settings;
     const halo_environment *environment = &t->job->environment;
@@ -63,7 +78,7 @@ static halo_status set_up(training *t, halo_message *message) {
     t->steps = (settings->frames + copies - 1) / copies;
     t->now.least_cost = DBL_MAX;
     t->replay.layout = halo_frame_layout_of(observations, actions);
-    t->replay.capacity = (int)fmin(settings->replay, (double)t->steps * copies);
+    t->replay.capacity = (int)fmin(settings->replay, (double)(t->steps * copies + demonstrated(t)));
     const double floats = (double)t->replay.capacity * t->replay.layout.width;
     const double megabytes = (floats + (double)copies * environment->longest * actions) * sizeof(float) / 1e6;
     if (settings->warm_up >= settings->frames)
@@ -78,13 +93,16 @@ static halo_status set_up(training *t, halo_message *message) {
     if (!halo_learner_init(&t->learner, t->job->algorithm, settings, observations, actions, stream(t, DRAW_WEIGHTS)) ||
         t->memory.failed)
         return halo_out_of_memory(message);
+    if (t->job->start)
+        take_start(t, t->job->start);
     halo_learner_export(&t->learner, &t->best);
     return halo_collector_init(&t->collector, environment, copies, stream(t, DRAW_EPISODES), &t->memory, message);
 }
 
 static int64_t updates_due(const training *t) {
     const halo_learner_settings *settings = t->job->settings;
-    return (int64_t)(fmax((double)t->replay.added - settings->warm_up, 0) * settings->updates_per_frame);
+    const int first = t->job->start && frames_flown(t) > 0 ? t->job->start->first_updates : 0;
+    return first + (int64_t)(fmax(frames_flown(t) - settings->warm_up, 0) * settings->updates_per_frame);
 }
 
 static halo_stored_tensor standing_tensor(training *t) {
@@ -105,7 +123,13 @@ static void list_checkpoint(training *t, halo_contents *contents) {
         {"training.actor_adam.square", HALO_F32, 1, {actor->count}, actor->square},
         {"training.replay", HALO_F32, 2, {frames, t->replay.layout.width}, t->replay.frames},
     };
-    list_actor(&t->best, contents);
+    const halo_stored_tensor errors = {"training.errors", HALO_F64, 1, {t->collector.count}, t->collector.errors};
+    if (t->job->start) {
+        halo_contents_add(contents, t->job->start->contents->items, t->job->start->contents->count);
+        halo_contents_add(contents, &errors, 1);
+    } else {
+        list_actor(&t->best, contents);
+    }
     halo_contents_add(contents, tensors, HALO_COUNT(tensors));
     halo_collector_list(&t->collector, contents);
 }
@@ -121,7 +145,7 @@ static halo_status restore(training *t, const halo_controller_file *file, halo_m
     HALO_TRY(halo_safetensors_read(file->tensors, &now, message));
     if (!halo_is_count(t->now.steps, (double)t->steps))
         return halo_checkpoint_damaged(file, message);
-    t->replay.added = (int64_t)t->now.steps * t->collector.count;
+    t->replay.added = demonstrated(t) + (int64_t)t->now.steps * t->collector.count;
     t->learner.critic_optimiser.steps = t->learner.actor_optimiser.steps = updates_due(t);
     halo_contents contents = {0};
     list_checkpoint(t, &contents);
@@ -131,6 +155,7 @@ static halo_status restore(training *t, const halo_controller_file *file, halo_m
 
 static halo_status resume(training *t, halo_message *message) {
     halo_controller_file file;
+    t->curve->count = 0;
     halo_status status = halo_checkpoint_open(t->job->folder, t->job->kind, t->job->scenario, &file, t->curve, message);
     if (status == HALO_OK)
         status = restore(t, &file, message);
@@ -141,7 +166,7 @@ static halo_status resume(training *t, halo_message *message) {
 static void choose_actions(training *t) {
     halo_collector *collector = &t->collector;
     halo_random random = halo_random_fork(stream(t, DRAW_ACTIONS), t->replay.added);
-    if (t->replay.added >= t->job->settings->warm_up)
+    if (t->job->start || t->replay.added >= t->job->settings->warm_up)
         halo_learner_explore(&t->learner, collector->count, collector->observations, (double)t->replay.added, random,
                              collector->actions);
     else
@@ -163,7 +188,7 @@ static halo_status advance(training *t, halo_message *message) {
             return halo_fail(message,
                              "training went non-finite at frame %lld; %s/%s is its last good checkpoint. Train again "
                              "with a lower %s.actor_rate and %s.critic_rate",
-                             (long long)t->replay.added, t->job->folder, HALO_CHECKPOINT_FILE, group_of(t),
+                             (long long)frames_flown(t), t->job->folder, HALO_CHECKPOINT_FILE, group_of(t),
                              group_of(t));
         t->now.recent_updates++;
         t->now.recent.critic += losses.critic;
@@ -209,11 +234,33 @@ static bool ends_part(const training *t, int parts) {
     return done * parts / t->steps > (done - 1) * parts / t->steps;
 }
 
+/* The curve's frames at the end of the stage before this. */
+static double earlier_frames(const halo_curve *curve, int stage) {
+    halo_curve earlier = *curve;
+    while (earlier.count > 0 && curve->rows[earlier.count - 1][HALO_CURVE_STAGE] == stage)
+        earlier.count--;
+    return halo_curve_frames(&earlier);
+}
+
+static double take_mean_error(training *t, double frames) {
+    double sum = 0;
+    for (int copy = 0; copy < t->collector.count; copy++) {
+        sum += t->collector.errors[copy];
+        t->collector.errors[copy] = 0;
+    }
+    return sum / frames;
+}
+
 static halo_status take_stock(training *t, halo_message *message) {
-    double *row = halo_curve_add(t->curve, HALO_NO_STAGE, (double)t->replay.added);
+    const halo_off_policy_start *start = t->job->start;
+    const double before = halo_curve_frames(t->curve);
+    const double frames = frames_flown(t) + (start ? earlier_frames(t->curve, start->stage) : 0);
+    double *row = halo_curve_add(t->curve, start ? start->stage : HALO_NO_STAGE, frames);
     if (!row)
         return halo_out_of_memory(message);
     fill_row(t, row);
+    if (start)
+        row[HALO_CURVE_MEAN_ERROR] = take_mean_error(t, frames - before);
     if (!ends_part(t, CURVE_ROWS / ROWS_BETWEEN_CHECKPOINTS))
         return HALO_OK;
     HALO_TRY(keep_best(t, row, message));
@@ -233,6 +280,8 @@ static halo_status train(training *t, halo_meter *meter, halo_message *message) 
         if (ends_part(t, CURVE_ROWS))
             HALO_TRY(take_stock(t, message));
     }
+    if (t->job->start)
+        return HALO_OK;
     halo_contents contents = {0};
     halo_path path;
     list_actor(&t->best, &contents);

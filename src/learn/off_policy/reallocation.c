@@ -123,8 +123,8 @@ halo_status halo_reallocation_train(const halo_scenario *scenario, const char *f
                                           .reset = reset,
                                           .release = release,
                                           .step = step};
-    const halo_off_policy_job job = {HALO_SAC, &scenario->sac,    environment, judge,
-                                     scenario, HALO_KIND_LQR_SAC, folder,      resume};
+    const halo_off_policy_job job = {HALO_SAC,          &scenario->sac, environment, judge, scenario,
+                                     HALO_KIND_LQR_SAC, folder,         resume,      NULL};
     return halo_off_policy_train(&job, curve, meter, message);
 }
 

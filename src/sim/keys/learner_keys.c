@@ -40,7 +40,7 @@ const halo_key halo_ddpg_keys[] = {
 // clang-format on
 
 const char halo_track_sac_defaults[] =
-    "{warm_up: 10000, updates_per_frame: 0.015625, replay: 100000, actor_rate: 3e-4, critic_rate: 1e-3, "
+    "{warm_up: 10000, updates_per_frame: 0.015625, replay: 100000, actor_rate: 5e-4, critic_rate: 2e-3, "
     "final_rate_share: 0.04, target_rate: 0.05, initial_temperature: 0.005}";
 
 const char halo_ddpg_defaults[] =

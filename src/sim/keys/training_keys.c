@@ -69,6 +69,8 @@ const halo_key halo_reward_keys[] = {
     {REWARD(overspeed), HALO_WITHIN(0, 100), .fallback = "2",
      .help = "Times the progress beyond the planned speed that is taken back: 1 caps it, 2 penalises it"},
     {REWARD(failure), WEIGHT, .fallback = "0", .help = "Against an episode's failing, for any reason"},
+    {REWARD(baseline_failure), WEIGHT, .fallback = "300",
+     .help = "The least that it is for the baselines, which could learn to cut a bad episode short by turning away"},
     {REWARD(command_change), WEIGHT, .fallback = "8", .help = "Against the mean square change of the commands"},
     {AVOIDING(safe_clearance), .unit = "m", HALO_ABOVE(0, 100), .fallback = "0.25",
      .help = "Gap to keep between an obstacle and the vehicle's sphere"},
@@ -92,16 +94,17 @@ const halo_key halo_reward_keys[] = {
 };
 
 const halo_key halo_a2c_keys[] = {
-    {HALO_KEY(halo_a2c_settings, rollout), HALO_WITHIN(2, 64), .fallback = "5",
+    {HALO_KEY(halo_a2c_settings, rollout), HALO_WITHIN(2, 64), .fallback = "16",
      .help = "Decisions in each environment between updates, each of which is one step on them all"},
-    {HALO_KEY(halo_a2c_settings, learning_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4",
+    {HALO_KEY(halo_a2c_settings, learning_rate), HALO_ABOVE(0, 1e30), .fallback = "1e-3",
      .help = "RMSprop's, at the start of a stage; it falls by the same share as train.learning_rate"},
     {0},
 };
 
 const halo_key halo_vnrs_keys[] = {
     {HALO_KEY(halo_vnrs_settings, demonstrations), HALO_WITHIN(128, 1e6), .fallback = "20000",
-     .help = "Decisions of mpc-nominal, to which the value network is fitted and on which SAC first trains"},
+     .help = "Decisions of mpc-nominal, to which the value network is fitted and with which SAC's experience begins"},
+    {HALO_KEY(halo_vnrs_settings, updates), HALO_WITHIN(0, 1e7), .fallback = "500", .help = "SAC's gradient steps on those alone"},
     {HALO_KEY(halo_vnrs_settings, shaping), HALO_WITHIN(0, 100), .fallback = "1",
      .help = "Weight of that network as a potential in the reward"},
     {0},

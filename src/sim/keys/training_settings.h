@@ -7,7 +7,7 @@
 /* ODARRL's equations (36) to (49). */
 typedef struct {
     double progress, horizontal, vertical, yaw;
-    double overspeed, failure, command_change;
+    double overspeed, failure, baseline_failure, command_change;
     double safe_clearance, pass_clearance, pass_margin, recovery_error;
     int recovery_steps;
     double avoid_horizontal, avoid_yaw, avoid_progress, avoid_growth, shortfall, entry, collision, off_detour;
@@ -37,7 +37,7 @@ typedef struct {
 } halo_a2c_settings;
 
 typedef struct {
-    int demonstrations;
+    int demonstrations, updates;
     double shaping;
 } halo_vnrs_settings;
 

@@ -4,7 +4,7 @@
 
 #include "study/run.h"
 
-enum { HALO_METHOD_READS = 6 };
+enum { HALO_METHOD_READS = 8 };
 
 typedef struct {
     const char *name, *description;
@@ -34,6 +34,7 @@ halo_status halo_train_adjoint(halo_run *run, bool resume, halo_message *message
 halo_status halo_check_adjoint(const halo_scenario *scenario, halo_message *message);
 halo_status halo_train_lqr_sac(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message);
+halo_status halo_check_sac(const halo_scenario *scenario, halo_message *message);
 halo_status halo_train_ddpg_ladrc(halo_run *run, bool resume, halo_message *message);
 halo_status halo_train_tune(halo_run *run, bool resume, halo_message *message);
 halo_status halo_check_tune(const halo_scenario *scenario, halo_message *message);

@@ -1,9 +1,10 @@
-/* Runs ODARRL's curriculum, then evaluates what each stage left beside the classical controllers. */
+/* Runs the curriculum of ODARRL or a baseline, then evaluates what each stage left beside the classical controllers. */
 #include "base/file.h"
 #include "learn/odarrl/curriculum.h"
-#include "sim/sensors.h"
 #include "study/controllers.h"
 #include "study/train/train.h"
+
+#include <string.h>
 
 static const double training_share = 0.94; /* of the run's time */
 
@@ -41,13 +42,15 @@ static halo_status evaluate_stages(halo_run *run, halo_message *message) {
         {.file = clone, .stage = HALO_STAGE_CLONE},
         {.stock = "mpc-nominal", .stage = HALO_STAGE_CLONE},
     };
-    int count = 5;
-    if (halo_stage_runs(run->scenario, HALO_STAGE_CURRENTS)) {
+    const bool cloned = halo_stage_runs(run->scenario, HALO_STAGE_CLONE);
+    const bool residual = strcmp(run->results->method, HALO_KIND_ODARRL) == 0;
+    int count = cloned ? 5 : 3;
+    if (cloned && halo_stage_runs(run->scenario, HALO_STAGE_CURRENTS)) {
         /* Without obstacles, Stage II's policy is the run's own, and has been flown already. */
         if (halo_scenario_has_obstacles(run->scenario)) {
             run->results->residual_entry = count;
-            trials[count++] =
-                (trial){NULL, halo_stage_file(run->scenario, HALO_STAGE_CURRENTS), "darrl", HALO_STAGE_CURRENTS};
+            trials[count++] = (trial){NULL, halo_stage_file(run->scenario, HALO_STAGE_CURRENTS),
+                                      residual ? "darrl" : NULL, HALO_STAGE_CURRENTS};
         }
         run->results->base_entry = count;
         trials[count++] = (trial){.file = clone, .stage = HALO_STAGE_CURRENTS};
@@ -58,27 +61,38 @@ static halo_status evaluate_stages(halo_run *run, halo_message *message) {
     return HALO_OK;
 }
 
-static halo_status train(halo_run *run, halo_training *training, bool resume, halo_message *message) {
+static halo_status train(halo_run *run, const halo_scenario *scenario, halo_training *training, bool resume,
+                         halo_message *message) {
     const char *folder = run->options.out;
+    training->method = run->results->method;
     if (resume)
-        HALO_TRY(halo_training_resume(folder, training, run->scenario, message));
-    return halo_curriculum_run(training, run->scenario, folder, &run->meter, training_share, message);
+        HALO_TRY(halo_training_resume(folder, training, scenario, message));
+    halo_notes notes = {0};
+    if (training->ignores_sensors)
+        halo_note(&notes, "This run began on the exact state, and goes on so; its sensors act only in the evaluation.");
+    halo_run_note(run, &notes);
+    return halo_curriculum_run(training, scenario, folder, &run->meter, training_share, message);
 }
 
-static void note_exact_state(halo_run *run) {
-    halo_notes notes = {0};
-    if (!halo_sensors_are_exact(&run->scenario->sensors))
-        halo_note(&notes, "odarrl trains on the exact state; the scenario's sensors act only in the evaluation.");
-    halo_run_note(run, &notes);
+halo_status halo_check_sac(const halo_scenario *scenario, halo_message *message) {
+    for (int stage = HALO_STAGE_CURRENTS; stage < HALO_STAGES_DONE; stage++) {
+        const int frames = halo_stage_frames(&scenario->train, stage);
+        if (halo_stage_runs(scenario, stage) && frames <= scenario->sac.warm_up)
+            return halo_refuse(
+                message, "sac.warm_up is %d and train.%s_frames %d, so nothing would be learned; give more frames",
+                scenario->sac.warm_up, stage == HALO_STAGE_CURRENTS ? "current" : "obstacle", frames);
+    }
+    return HALO_OK;
 }
 
 halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message) {
-    note_exact_state(run);
+    halo_scenario scenario;
+    halo_method_scenario(run->scenario, run->results->method, &scenario);
     halo_arena memory = {0};
     halo_training training;
-    halo_status status = halo_training_init(&training, run->scenario, &memory, message);
+    halo_status status = halo_training_init(&training, &scenario, &memory, message);
     if (status == HALO_OK)
-        status = train(run, &training, resume, message);
+        status = train(run, &scenario, &training, resume, message);
     run->results->curve = training.curve;
     run->results->frames = (long long)halo_curve_frames(&training.curve);
     halo_ppo_free(&training.ppo);
