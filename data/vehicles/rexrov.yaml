@@ -1,6 +1,6 @@
 # UUV Simulator's RexROV (uuvsimulator/uuv_simulator), after Berg 2012, in our axes and in its thruster order.
 # A command is the propeller's speed, up to that of the 2,000 N which its thruster manager allows.
-# It publishes no power figures, so energy is counted as for T200s.
+# It gives no power figures. Ours are a T200's, scaled by momentum theory to a propeller four times as wide.
 description: RexROV, a work-class vehicle of 1.9 t with eight thrusters, from UUV Simulator
 mass: 1862.87
 volume: 1.83826
@@ -23,7 +23,7 @@ quadratic_drag: [748.22, 992.53, 1821.01, 672, 774.44, 523.27]
 thrusters:
   - position: [-0.890895, -0.334385, -0.528822]
     direction: [0.159743, 0.21361, -0.96377]
-    <<: &curve {forward: 2000, reverse: 2000, linear_share: 0, lag: 0.05}
+    <<: &curve {forward: 2000, reverse: 2000, linear_share: 0, lag: 0.05, forward_power: 0.24, reverse_power: 0.34}
   - {position: [-0.890895, 0.334385, -0.528822], direction: [0.159743, -0.21361, -0.96377], <<: *curve}
   - {position: [0.890895, -0.334385, -0.528822], direction: [-0.159743, 0.21361, -0.96377], <<: *curve}
   - {position: [0.890895, 0.334385, -0.528822], direction: [-0.159743, -0.21361, -0.96377], <<: *curve}

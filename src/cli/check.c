@@ -15,9 +15,9 @@ const cli_command cli_check = {
     .name = "check",
     .usage = "check VEHICLE [OPTIONS]",
     .summary = "Validate a vehicle, and print what it can do whole and with each thruster dead",
-    .details =
-        "VEHICLE is a stock name or a YAML file. The figures are its net buoyancy, the axes that it controls, its\n"
-        "top speeds, and the current that it can hold against.\n",
+    .details = "VEHICLE is a stock name, or YAML, SDF or URDF. The figures are its net buoyancy, the axes that it "
+               "controls, its\n"
+               "top speeds, and the current that it can hold against.\n",
     .least_operands = 1,
     .most_operands = 1,
     .options = TAKES(JSON),

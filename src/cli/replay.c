@@ -19,7 +19,8 @@ const cli_command cli_replay = {
     .usage = "replay VEHICLE COMMANDS.csv [OPTIONS]",
     .summary = "Fly recorded thruster commands from rest, and print the trajectory as CSV",
     .details =
-        "VEHICLE is a stock name or a YAML file. COMMANDS.csv has the columns t,u1,u2,...; each command lies in\n"
+        "VEHICLE is a stock name, or YAML, SDF or URDF. COMMANDS.csv has the columns t,u1,u2,...; each command lies "
+        "in\n"
         "[-1, 1] and is held until the next row. The trajectory has a row for each of those rows.\n"
         "A glider's commands are u1 for the pump, positive heavier, and u2 for the moving mass, positive forward.\n",
     .least_operands = 2,
