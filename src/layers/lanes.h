@@ -23,6 +23,13 @@ typedef quad unaligned_quad __attribute__((aligned(sizeof(float))));
 HALO_INLINE real load(const float *from) { return *(const unaligned_real *)from; }
 HALO_INLINE void store(float *to, real x) { *(unaligned_real *)to = x; }
 HALO_INLINE void add_to(float *sum, real x) { store(sum, load(sum) + x); }
+/* Keeps an address in one register, and loads in the order written. GCC would work out each of its
+ * neighbours afresh, or put off their loads until it runs out of registers. */
+HALO_INLINE const float *as_given(const float *address) {
+    __asm__ volatile("" : "+r"(address) : : "memory");
+    return address;
+}
+
 HALO_INLINE real spread(float x) { return x - (real){0}; }
 HALO_INLINE int whole_vectors(int count) { return (count + LANES - 1) / LANES * LANES; }
 

@@ -19,7 +19,7 @@ static inline halo_matrix halo_transposed(const float *at, ptrdiff_t stride) { r
 /* Every row the same. */
 static inline halo_matrix halo_repeated(const float *row) { return (halo_matrix){row, 0, 1}; }
 
-/* c = start + a b. Each entry is summed in order of depth, so it does not depend on the other rows and columns. */
+/* c = start + a b. The order of each entry's sum does not depend on the other rows. */
 typedef struct {
     int rows, columns, depth;
     halo_matrix a;     /* [rows][depth] */

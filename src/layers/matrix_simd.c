@@ -2,12 +2,12 @@
  * of A's rows pass over them (Goto and van de Geijn 2008). A is read in place. */
 #include "layers/matrix.h"
 
-#include "layers/lanes.h"
+#include "layers/panels.h"
 
 /* The usual block is 6 rows of WIDE vectors: 24 sums with 32 registers, 12 with 16. SHAPES lists every block in use. */
 #define UP_TO_FOUR(f, vectors) f(1, vectors) f(2, vectors) f(3, vectors) f(4, vectors)
 #define UP_TO_SIX(f, vectors) UP_TO_FOUR(f, vectors) f(5, vectors) f(6, vectors)
-#define NARROW_SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2)
+#define NARROW_SHAPES(f) UP_TO_SIX(f, 1) f(7, 1) f(8, 1) UP_TO_SIX(f, 2) f(1, 8)
 #if HALO_LANES == 16 || defined(__aarch64__)
 #define SHAPES(f) NARROW_SHAPES(f) UP_TO_SIX(f, 3) UP_TO_SIX(f, 4)
 enum { WIDE = 4, DEPTH_CHUNK = 128 };
@@ -15,16 +15,18 @@ enum { WIDE = 4, DEPTH_CHUNK = 128 };
 #define SHAPES(f) NARROW_SHAPES(f) UP_TO_FOUR(f, 3) f(1, 4) f(2, 4)
 enum { WIDE = 2, DEPTH_CHUNK = 256 };
 #endif
-enum { MAX_ROWS = 8, MAX_VECTORS = 4, ROW_CHUNK = 288 };
+enum { MAX_ROWS = 8, MAX_VECTORS = 8, ROW_CHUNK = 288 };
+/* A block of a transposed A takes a line of the cache for each depth. */
+enum { TRANSPOSED_DEPTH = 64 };
 /* A sparse A goes a row at a time, with enough sums to hide their latency, and a bit for each entry of its depth. */
 enum { SPARSE_VECTORS = 8, SPARSE_COLUMNS = SPARSE_VECTORS * LANES, SPARSE_DEPTH = 64 };
 
 /* The sums of rows [row, row + rows) of a product that is one panel wide. Only a single vector may be partly used, and
- * B must then be padded. A block of SPARSE_VECTORS is one row, B is packed, and only the depths in `present` count. */
+ * B must then be padded. A sparse block is one row, B is packed, and only the depths in `present` count. */
 HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int rows, const int vectors,
-                                uint64_t present) {
+                                const bool sparse, uint64_t present) {
     const int used = vectors == 1 ? p->columns : LANES;
-    real sums[MAX_ROWS][SPARSE_VECTORS];
+    real sums[MAX_ROWS][MAX_VECTORS];
 #define EACH_SUM UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (ptrdiff_t j = 0; j < vectors; j++)
 #define ENTRY(at, stride) ((at) + (row + i) * (stride) + j * LANES)
     if (p->start.at)
@@ -36,10 +38,11 @@ HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int 
     const float *a = p->a.at + row * a_down, *b = p->b.at;
 #define ADD_DEPTH(k, b_row) \
     EACH_SUM sums[i][j] = multiply_add(spread(a[(k)*a_across + i * a_down]), load((b_row) + j * LANES), sums[i][j])
-    if (vectors == SPARSE_VECTORS) {
+    if (sparse) {
         for (; present; present &= present - 1) {
             const size_t k = (unsigned)__builtin_ctzll(present);
-            ADD_DEPTH(k, b + k * SPARSE_COLUMNS);
+            const float *b_row = as_given(b + k * SPARSE_COLUMNS);
+            ADD_DEPTH(k, b_row);
         }
     } else {
         PARTLY_UNROLLED for (ptrdiff_t k = 0; k < p->depth; k++) { ADD_DEPTH(k, b + k * b_down); }
@@ -59,7 +62,7 @@ HALO_INLINE void multiply_block(const halo_product *p, ptrdiff_t row, const int 
 typedef void block_function(const halo_product *panel, ptrdiff_t row);
 #define BLOCK(rows, vectors)                                                            \
     static void block_##rows##_by_##vectors(const halo_product *panel, ptrdiff_t row) { \
-        multiply_block(panel, row, rows, vectors, 0);                                   \
+        multiply_block(panel, row, rows, vectors, false, 0);                            \
     }
 #define NAME(rows, vectors) [vectors][rows] = block_##rows##_by_##vectors,
 SHAPES(BLOCK)
@@ -82,44 +85,6 @@ static void multiply_panel(const halo_product *panel, int vectors, row_blocks sp
         blocks[vectors][rows](panel, first);
         first += rows;
     }
-}
-
-static void pack_rows(halo_matrix b, int depth, int columns, int width, float *packed) {
-    for (ptrdiff_t k = 0; k < depth; k++)
-        for (int j = 0; j < width; j += LANES)
-            store(packed + k * width + j, load_some(b.at + k * b.down + j, columns - j));
-}
-
-/* One vector's worth of columns, each contiguous in memory. */
-static void pack_columns(halo_matrix b, int depth, int columns, int width, float *packed) {
-    ptrdiff_t k = 0;
-    for (; columns >= LANES && k + 4 <= depth; k += 4) {
-        real v[4];
-        UNROLLED for (int i = 0; i < 4; i++) v[i] = load_quads(b.at + i * b.across + k, 4 * b.across);
-        transpose_quads(v);
-        UNROLLED for (int i = 0; i < 4; i++) store(packed + (k + i) * width, v[i]);
-    }
-    for (; k < depth; k++)
-        for (int j = 0; j < LANES; j++)
-            packed[k * width + j] = j < columns ? b.at[j * b.across + k] : 0;
-}
-
-static halo_matrix from_entry(halo_matrix m, int row, int column) {
-    return (halo_matrix){m.at + row * m.down + column * m.across, m.down, m.across};
-}
-
-static halo_matrix from_entry_if_given(halo_matrix m, int row, int column) {
-    return m.at ? from_entry(m, row, column) : m;
-}
-
-/* B's panel as contiguous, padded rows. */
-static halo_matrix pack(const halo_product *panel, int width, float *packed) {
-    if (panel->b.across == 1)
-        pack_rows(panel->b, panel->depth, panel->columns, width, packed);
-    else
-        for (int j = 0; j < width; j += LANES)
-            pack_columns(from_entry(panel->b, 0, j), panel->depth, panel->columns - j, width, packed + j);
-    return halo_rows(packed, width);
 }
 
 /* The part of a product that starts at row `row` and depth `k`, small enough for the second-level cache. */
@@ -148,58 +113,53 @@ HALO_INLINE void move_panel(halo_product *panel, const halo_product *chunk, int 
     panel->c = chunk->c + column;
 }
 
+/* The width of the next panel, given the whole vectors that are left. */
+static int panel_vectors(int left, int widest) { return left == 0 ? 1 : left <= 3 ? left : left < widest ? 4 : widest; }
+
 static void multiply_chunk(halo_product chunk) {
     _Alignas(64) float packed[DEPTH_CHUNK * (WIDE > 3 ? WIDE : 3) * LANES];
     const bool worth_packing = chunk.b.across != 1 || (chunk.rows > 40 && chunk.depth > 64);
-    const int widest = chunk.rows <= 2 && !worth_packing ? MAX_VECTORS : WIDE;
+    const int widest = chunk.rows > 2 || worth_packing ? WIDE : MAX_VECTORS / chunk.rows;
     halo_product panel = chunk;
     row_blocks split = {0};
     for (int column = 0, vectors = 0; column < chunk.columns; column += panel.columns) {
-        const int left = chunk.columns - column, fit = left < LANES ? 1 : left / LANES <= 3 ? left / LANES : widest;
+        const int left = chunk.columns - column, fit = panel_vectors(left / LANES, widest);
         if (fit != vectors)
             split = split_rows(chunk.rows, fit);
         vectors = fit;
         move_panel(&panel, &chunk, column, left < LANES ? left : vectors * LANES);
         if (worth_packing || left < LANES)
-            panel.b = pack(&panel, vectors * LANES, packed);
+            panel.b = pack(panel.b, panel.depth, panel.columns, vectors * LANES, packed);
         multiply_panel(&panel, vectors, split);
     }
 }
 
-/* For each row of a chunk, a bit for each depth at which A is not zero. */
-static void find_present(const halo_product *chunk, uint64_t *present) {
-    const halo_matrix a = chunk->a;
-    if (a.across == 1) {
-        for (ptrdiff_t row = 0; row < chunk->rows; row++)
-            present[row] = nonzero_bits(a.at + row * a.down);
-        return;
+/* By value and out of line, so that the panel's description stays in registers. Between rows it fetches the panel of B
+ * that is packed `next`, a line from each of its rows or columns in turn. */
+__attribute__((noinline)) static void multiply_sparse_panel(halo_product panel, const uint64_t *present,
+                                                            halo_matrix next) {
+    const ptrdiff_t step = next.across == 1 ? next.down : next.across;
+    for (int row = 0; row < panel.rows; row++) {
+        if (row < SPARSE_DEPTH)
+            UNROLLED for (int j = 0; j < 64; j += 16) __builtin_prefetch(next.at + row * step + j);
+        UNROLLED for (int j = 0; j < SPARSE_COLUMNS; j += 16)
+            __builtin_prefetch(panel.c + (row + 1) * panel.stride + j);
+        multiply_block(&panel, row, 1, SPARSE_VECTORS, true, present[row]);
     }
-    for (ptrdiff_t row = 0; row < chunk->rows; row += LANES) {
-        unsigned_whole low = {0}, high = {0};
-        for (ptrdiff_t k = SPARSE_DEPTH / 2 - 1; k >= 0; k--) {
-            low += low - (unsigned_whole)(load(a.at + k * a.across + row) != 0);
-            high += high - (unsigned_whole)(load(a.at + (k + SPARSE_DEPTH / 2) * a.across + row) != 0);
-        }
-        for (int lane = 0; lane < LANES; lane++)
-            present[row + lane] = (uint64_t)high[lane] << 32 | low[lane];
-    }
-}
-
-/* By value and out of line, so that the panel's description stays in registers. */
-__attribute__((noinline)) static void multiply_sparse_panel(halo_product panel, const uint64_t *present) {
-    for (int row = 0; row < panel.rows; row++)
-        multiply_block(&panel, row, 1, SPARSE_VECTORS, present[row]);
 }
 
 static void multiply_sparse_chunk(halo_product chunk) {
     _Alignas(64) float packed[SPARSE_DEPTH * SPARSE_COLUMNS];
     uint64_t present[ROW_CHUNK];
-    find_present(&chunk, present);
+    find_present(chunk.a, chunk.rows, present);
     halo_product panel = chunk;
     for (int column = 0; column < chunk.columns; column += SPARSE_COLUMNS) {
         move_panel(&panel, &chunk, column, SPARSE_COLUMNS);
-        panel.b = pack(&panel, SPARSE_COLUMNS, packed);
-        multiply_sparse_panel(panel, present);
+        panel.b = pack(panel.b, SPARSE_DEPTH, SPARSE_COLUMNS, SPARSE_COLUMNS, packed);
+        const bool last = column + SPARSE_COLUMNS == chunk.columns;
+        multiply_sparse_panel(panel, present,
+                              last ? from_entry(chunk.b, SPARSE_DEPTH, 0)
+                                   : from_entry(chunk.b, 0, column + SPARSE_COLUMNS));
     }
 }
 
@@ -208,9 +168,33 @@ static bool suits_sparse_kernel(const halo_product *p) {
            (p->a.across == 1 || (p->a.down == 1 && p->rows % LANES == 0));
 }
 
+/* A single column is summed in lanes along the depth. */
+static bool suits_dot_products(const halo_product *p) {
+    return p->columns == 1 && p->a.across == 1 && p->b.down == 1 && p->depth % (4 * LANES) == 0 && !p->rectify &&
+           !p->gate.at;
+}
+
+static void multiply_by_column(const halo_product *p) {
+    const halo_matrix start = p->accumulate ? halo_rows(p->c, p->stride) : p->start;
+    for (ptrdiff_t row = 0; row < p->rows; row++) {
+        const float *a = p->a.at + row * p->a.down;
+        real sums[4] = {0};
+        for (int k = 0; k < p->depth; k += 4 * LANES)
+            UNROLLED for (ptrdiff_t i = 0; i < 4; i++) {
+                sums[i] = multiply_add(load(a + k + i * LANES), load(p->b.at + k + i * LANES), sums[i]);
+            }
+        p->c[row * p->stride] =
+            (start.at ? start.at[row * start.down] : 0) + total(sums[0] + sums[1] + (sums[2] + sums[3]));
+    }
+}
+
 static void multiply(const halo_product *p) {
+    if (suits_dot_products(p)) {
+        multiply_by_column(p);
+        return;
+    }
     const bool sparse = suits_sparse_kernel(p);
-    const int depth = sparse ? SPARSE_DEPTH : DEPTH_CHUNK;
+    const int depth = sparse ? SPARSE_DEPTH : p->a.across > 1 ? TRANSPOSED_DEPTH : DEPTH_CHUNK;
     for (int row = 0; row < p->rows; row += ROW_CHUNK)
         for (int k = 0; k < p->depth; k += depth)
             if (sparse)

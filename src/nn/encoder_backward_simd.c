@@ -20,6 +20,7 @@ static void feed_forward_backward(const halo_encoder_pass *pass, const float *d_
     uint64_t before[ENCODER_ACTIVE_WORDS] = {0}, now[ENCODER_ACTIVE_WORDS];
     for (ptrdiff_t i = 0; i < length; i++) {
         memcpy(now, pass->tape.active + i * HIDDEN / 32, sizeof now);
+        UNROLLED for (int j = 0; j < WIDTH; j += 16) __builtin_prefetch(pass->tape.mixed + i * WIDTH + j);
         for (int word = 0; word < ENCODER_ACTIVE_WORDS; word++) {
             for (uint64_t switches = now[word] ^ before[word]; switches; switches &= switches - 1) {
                 const ptrdiff_t unit = 64 * word + __builtin_ctzll(switches);

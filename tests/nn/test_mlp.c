@@ -83,20 +83,19 @@ static void reversed_loss(void *context, halo_shard shard, const float *outputs,
     }
 }
 
-TEST(minibatch_gradient_is_right_and_the_same_at_any_thread_count) {
-    enum { ROWS = 301, VALUES = ROWS * STRIDE };
+static void check_minibatch(const halo_mlp *mlp, int rows) {
+    enum { MOST_ROWS = 301, VALUES = MOST_ROWS * STRIDE };
     halo_arena arena = {0};
     halo_random random = halo_random_seed(2);
-    const halo_mlp *mlp = &mlp_shapes[2];
     const size_t count = halo_mlp_parameter_count(mlp);
     const float *parameters = random_mlp(&arena, &random, mlp), *input = noise(&arena, &random, VALUES);
-    problem p = {mlp, ROWS, mlp_reference(&arena, mlp, parameters), widen(&arena, input, VALUES),
+    problem p = {mlp, rows, mlp_reference(&arena, mlp, parameters), widen(&arena, input, VALUES),
                  noise(&arena, &random, VALUES)};
-    int samples[ROWS];
-    for (int row = 0; row < ROWS; row++)
-        samples[row] = ROWS - 1 - row;
-    const halo_mlp_minibatch batch = {ROWS, samples, input, STRIDE, reversed_loss, &p};
-    halo_mlp_trainer *trainer = halo_mlp_trainer_create(mlp, ROWS);
+    int samples[MOST_ROWS];
+    for (int row = 0; row < rows; row++)
+        samples[row] = rows - 1 - row;
+    const halo_mlp_minibatch batch = {rows, samples, input, STRIDE, reversed_loss, &p};
+    halo_mlp_trainer *trainer = halo_mlp_trainer_create(mlp, rows);
     gradients found = {0};
     FOR_EACH_ISA {
         float *first = found.of[found.count++] = noise(&arena, &random, count), *again = noise(&arena, &random, count);
@@ -110,6 +109,11 @@ TEST(minibatch_gradient_is_right_and_the_same_at_any_thread_count) {
     check_parameters(&p, &found);
     halo_mlp_trainer_free(trainer);
     halo_arena_free(&arena);
+}
+
+TEST(minibatch_gradient_is_right_and_the_same_at_any_thread_count) {
+    check_minibatch(&mlp_shapes[2], 301);
+    check_minibatch(&(halo_mlp){3, {7, 144, 192, 1}, HALO_RELU}, 64); /* a critic, with masked products */
 }
 
 int main(void) {
