@@ -70,7 +70,7 @@ halo_pose halo_robot_offset(halo_robot *robot, const halo_node *element);
 /* ---- robot_parts.c */
 
 #define HALO_ROBOT_EACH(part, robot, tag) \
-    for (halo_part *part = halo_robot_next(robot, NULL, tag); part; (part) = halo_robot_next(robot, part, tag))
+    for (halo_part * (part) = halo_robot_next(robot, NULL, tag); part; (part) = halo_robot_next(robot, part, tag))
 
 /* Lists the model, and all that it holds, as the robot's parts. */
 void halo_robot_gather(halo_robot *robot, halo_node *model);

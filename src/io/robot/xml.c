@@ -135,11 +135,17 @@ halo_status halo_xml_parse(halo_forest *forest, const char *path, const halo_tex
     return r.status;
 }
 
-halo_node *halo_xml_next(halo_node *node, const char *tag) {
+static halo_node *element_from(halo_node *node, const char *tag) {
     while (node && (node->kind != HALO_MAPPING || strcmp(node->key, tag) != 0))
         node = node->next;
     return node;
 }
+
+halo_node *halo_xml_first(const halo_node *parent, const char *tag) {
+    return parent ? element_from(parent->first, tag) : NULL;
+}
+
+halo_node *halo_xml_next(const halo_node *element) { return element_from(element->next, element->key); }
 
 const char *halo_xml_text(const halo_node *node, const char *path) {
     node = halo_node_find(node, path);

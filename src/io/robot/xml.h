@@ -18,15 +18,16 @@ bool halo_is_xml(const halo_text *text);
 halo_status halo_xml_parse(halo_forest *forest, const char *path, const halo_text *text, halo_node **root,
                            halo_message *message);
 
-/* The first element with the tag among `node` and its later siblings; NULL if there is none, or `node` is NULL. */
-halo_node *halo_xml_next(halo_node *node, const char *tag);
+/* The first child element with the tag; NULL if there is none, or `parent` is NULL. */
+halo_node *halo_xml_first(const halo_node *parent, const char *tag);
+/* The next sibling with the same tag, or NULL. */
+halo_node *halo_xml_next(const halo_node *element);
 /* Of the attribute or element at a path such as "axis.xyz"; "" if there is none. */
 const char *halo_xml_text(const halo_node *node, const char *path);
 /* Whether that text is "true", in any letter case, or "1". */
 bool halo_xml_is_true(const halo_node *node, const char *path);
 
-#define HALO_XML_EACH(child, parent, tag)                                                 \
-    for (halo_node *child = halo_xml_next((parent) ? (parent)->first : NULL, tag); child; \
-         (child) = halo_xml_next((child)->next, tag))
+#define HALO_XML_EACH(child, parent, tag) \
+    for (halo_node * (child) = halo_xml_first(parent, tag); child; (child) = halo_xml_next(child))
 
 #endif
