@@ -72,6 +72,8 @@ typedef struct {
     double seconds_left;  /* negative while unknown */
 } halo_progress;
 
+typedef struct halo_ranks halo_ranks; /* see halocline/ranks.h */
+
 /* Zero means the default. Callbacks come on the calling thread. */
 typedef struct {
     int threads;     /* default: one a core. Results do not depend on it */
@@ -79,6 +81,10 @@ typedef struct {
     bool (*progress)(const halo_progress *progress, void *user); /* return false to stop with HALO_INTERRUPTED */
     void (*note)(const char *text, void *user);                  /* each of the results' notes, as it arises */
     void *user;
+    halo_ranks
+        *ranks;  /* among which to share a simulation, comparison, training or study. Default: this process alone */
+    bool resume; /* carries on the stopped run in `out`; simulations and comparisons keep 10,000 episodes or more there
+                  */
 } halo_run_options;
 
 typedef struct halo_results halo_results;

@@ -43,6 +43,8 @@ class RunOptions(Structure):
         ("progress", ProgressCallback),
         ("note", NoteCallback),
         ("user", c_void_p),
+        ("ranks", c_void_p),
+        ("resume", c_bool),
     )
 
 

@@ -27,6 +27,6 @@ const cli_command cli_compare = {
                "  halocline compare track pid runs/mine/controller.safetensors --episodes 200\n",
     .least_operands = 3,
     .most_operands = 1 + HALO_MAX_COMPARED,
-    .options = TAKES_RUN_OPTIONS,
+    .options = TAKES(RESUME) | TAKES_RUN_OPTIONS,
     .run = compare,
 };

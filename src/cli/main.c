@@ -1,4 +1,5 @@
 #include "command.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -24,6 +25,8 @@ static halo_status run_command(const cli_command *command, int count, char **wor
     const halo_status status = cli_parse(command, count, words, &arguments, message);
     if (status != HALO_OK)
         return status;
+    if (!cli_is_rank_zero() && (arguments.value[OPTION_HELP] || !cli_ranks_for(&arguments)))
+        return HALO_OK;
     if (!arguments.value[OPTION_HELP])
         return command->run(&arguments, message);
     cli_print_help(command);
@@ -35,14 +38,20 @@ static halo_status dispatch(int count, char **words, halo_message *message) {
     halo_message reason;
     if (widest && *widest && halo_instruction_set_limit(widest, &reason) != HALO_OK)
         return cli_refuse(message, "HALOCLINE_ISA: %.900s", reason.text);
+    const halo_status status = cli_ranks_join(count, words, message);
+    if (status != HALO_OK)
+        return status;
     if (count < 2) {
-        print_overview(stderr);
+        if (cli_is_rank_zero())
+            print_overview(stderr);
         return cli_refuse(message, "give a command");
     }
     const char *name = words[1];
     for (const cli_command *const *command = commands; *command; command++)
         if (strcmp(name, (*command)->name) == 0)
             return run_command(*command, count, words, message);
+    if (!cli_is_rank_zero())
+        return HALO_OK;
     if (strcmp(name, "--version") == 0)
         printf("halocline %s\n", halo_version());
     else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
@@ -57,7 +66,12 @@ int main(int count, char **words) {
     halo_status status = dispatch(count, words, &message);
     if (status == HALO_OK && (fflush(stdout) != 0 || ferror(stdout)))
         status = cli_error(HALO_FAILED, &message, "cannot write to standard output: %s", strerror(errno));
-    if (status != HALO_OK && *message.text)
+    const bool explained = status != HALO_OK && !*message.text, speaks = cli_is_rank_zero();
+    status = cli_ranks_finish(status, &message);
+    if (status != HALO_OK && speaks && !explained)
         fprintf(stderr, "halocline: %s\n", message.text);
+    cli_ranks_leave();
+    if (!speaks) /* a launcher would end rank 0 at once, and perhaps before it is heard */
+        return HALO_OK;
     return status == HALO_INTERRUPTED ? HALO_FAILED : (int)status;
 }

@@ -2,6 +2,7 @@
 
 #include "folder.h"
 #include "progress.h"
+#include "ranks.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -33,15 +34,19 @@ void cli_print_word(FILE *stream, const char *word) {
     fputs(quote, stream);
 }
 
-/* A study can carry on from its start, and training only from its first checkpoint. */
-static bool can_resume(const cli_arguments *arguments, const char *folder) {
-    char checkpoint[4096];
-    snprintf(checkpoint, sizeof checkpoint, "%s/checkpoint.safetensors", folder);
-    return strcmp(arguments->words[1], "train") != 0 || access(checkpoint, F_OK) == 0;
+static bool can_resume(const char *folder) {
+    static const char *const names[] = {"checkpoint.safetensors", "checkpoints", "checkpoint-parts", NULL};
+    bool found = false;
+    for (const char *const *name = names; *name; name++) {
+        char path[4096];
+        snprintf(path, sizeof path, "%s/%s", folder, *name);
+        found |= access(path, F_OK) == 0;
+    }
+    return found;
 }
 
 static void print_resume_command(const cli_arguments *arguments, const char *folder) {
-    if (!can_resume(arguments, folder)) {
+    if (!can_resume(folder)) {
         fputs("\nStopped before the first checkpoint. To start again, give the same command.\n", stderr);
         return;
     }
@@ -71,18 +76,22 @@ static halo_status choose_folder(const cli_arguments *arguments, cli_folder *fol
 
 static halo_status run_job(const cli_arguments *arguments, cli_job *job, const halo_scenario *scenario,
                            const char *folder, halo_message *message) {
-    halo_run_options options = {.threads = arguments->threads, .out = folder};
+    halo_run_options options = {.threads = arguments->threads,
+                                .out = folder,
+                                .ranks = cli_ranks_for(arguments),
+                                .resume = arguments->value[OPTION_RESUME]};
     cli_progress line;
     cli_progress_attach(&line, &options);
+    line.terminal &= cli_is_rank_zero();
     halo_results *results = NULL;
     const halo_status status = job(arguments, scenario, &options, &results, message);
     cli_progress_erase(&line);
-    if (status == HALO_OK) {
+    if (status == HALO_OK && results) {
         fputs(arguments->value[OPTION_JSON] ? halo_results_json(results) : halo_results_table(results), stdout);
         fflush(stdout);
         fprintf(stderr, "Report: %s/report.html\n", folder);
     }
-    if (status == HALO_INTERRUPTED && arguments->resumable) {
+    if (status == HALO_INTERRUPTED && arguments->resumable && cli_is_rank_zero()) {
         print_resume_command(arguments, folder);
         *message->text = '\0';
     }
@@ -94,7 +103,9 @@ halo_status cli_run_with(const cli_arguments *arguments, cli_job *job, const hal
                          halo_message *message) {
     const char *out = arguments->value[OPTION_OUT];
     cli_folder folder = {0};
-    halo_status status = out ? HALO_OK : choose_folder(arguments, &folder, message);
+    halo_status status = out || !cli_is_rank_zero() ? HALO_OK : choose_folder(arguments, &folder, message);
+    if (status == HALO_OK)
+        status = halo_ranks_share(cli_ranks_for(arguments), folder.path, sizeof folder.path, message);
     if (status == HALO_OK)
         status = run_job(arguments, job, scenario, out ? out : folder.path, message);
     cli_folder_remove_if_empty(&folder);

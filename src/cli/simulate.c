@@ -24,6 +24,6 @@ const cli_command cli_simulate = {
                "  halocline simulate glider-field --vehicle my-glider.yaml\n",
     .least_operands = 1,
     .most_operands = 1,
-    .options = TAKES(CONTROLLER) | TAKES_RUN_OPTIONS,
+    .options = TAKES(CONTROLLER) | TAKES(RESUME) | TAKES_RUN_OPTIONS,
     .run = simulate,
 };

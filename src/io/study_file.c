@@ -10,6 +10,8 @@
 
 #define WORD(member) HALO_KEY(halo_study_words, member)
 #define OPTIONAL(member, meaning) WORD(member), .otherwise = "none", .help = (meaning)
+/* It may be empty, to undo what an anchor gives. */
+#define TEXT(member, meaning) WORD(member), .fallback = "''", .help = (meaning)
 #define NODE(key, meaning) .name = (key), .type = HALO_KEY_SOURCE, .help = (meaning)
 
 static const char *const shows[] = {"value", "cut", "welch", "paired", NULL};
@@ -24,7 +26,7 @@ static const char *const shows[] = {"value", "cut", "welch", "paired", NULL};
     {HALO_KEY_AS(CHOICE, halo_study_words, show), .choices = shows, .otherwise = "value", .help = "What a cell holds"}, \
     {NODE("against", "The controller that a cut or a test is against")}
 #define ITEM_KEYS \
-    {OPTIONAL(label, "Its name in the table or the legend")}, \
+    {TEXT(label, "Its name in the table or the legend")}, \
     SWEEP_KEYS
 #define AXIS_KEYS \
     {NODE("x", "A column of trajectory.csv")}, \
@@ -47,9 +49,9 @@ static const char *const shows[] = {"value", "cut", "welch", "paired", NULL};
 /* clang-format on */
 
 const halo_key halo_study_keys[] = {
-    {OPTIONAL(description, "One line on what it shows")},
-    {OPTIONAL(paper, "Where the published figures are from")},
-    {OPTIONAL(text, "An opening paragraph")},
+    {TEXT(description, "One line on what it shows")},
+    {TEXT(paper, "Where the published figures are from")},
+    {TEXT(text, "An opening paragraph")},
     SEEDS_KEY,
     {NODE("set", "Keys to change in every scenario")},
     {NODE("claims", "What the paper claims, with a test of each")},
@@ -71,9 +73,9 @@ const halo_key halo_study_training_keys[] = {
 
 const halo_key halo_study_table_keys[] = {
     {WORD(title), .help = "The table's heading"},
-    {OPTIONAL(text, "A paragraph above it")},
-    {OPTIONAL(source, "Where in the paper its published figures are")},
-    {OPTIONAL(heading, "Over the rows' labels")},
+    {TEXT(text, "A paragraph above it")},
+    {TEXT(source, "Where in the paper its published figures are")},
+    {TEXT(heading, "Over the rows' labels")},
     {OPTIONAL(chart, "Also draws each column against the rows' swept values")},
     {NODE("rows", "The rows")},
     {NODE("columns", "The columns")},
@@ -87,8 +89,8 @@ const halo_key halo_study_against_keys[] = {RUN_KEYS, {0}};
 
 const halo_key halo_study_claim_keys[] = {
     {WORD(claim), .help = "The claim, in words"},
-    {OPTIONAL(text, "A remark beneath it")},
-    {OPTIONAL(source, "Where the paper makes it")},
+    {TEXT(text, "A remark beneath it")},
+    {TEXT(source, "Where the paper makes it")},
     {NODE("cases", "The cases that it covers")},
     TEST_KEYS,
     {0},
@@ -98,8 +100,8 @@ const halo_key halo_study_case_keys[] = {ITEM_KEYS, TEST_KEYS, {0}};
 
 const halo_key halo_study_figure_keys[] = {
     {WORD(title), .help = "The figure's caption"},
-    {OPTIONAL(x_label, "Of the axis")},
-    {OPTIONAL(y_label, "Of the axis")},
+    {TEXT(x_label, "Of the axis")},
+    {TEXT(y_label, "Of the axis")},
     {OPTIONAL(true_scale, "A unit is as long on one axis as on the other")},
     {OPTIONAL(logarithmic, "Draws the size of y on a logarithmic axis")},
     {OPTIONAL(reversed, "y grows downwards")},

@@ -212,9 +212,9 @@ halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_c
     return evaluate(scenario, controller, stream, 0, meter, evaluation, message);
 }
 
-halo_status halo_evaluate_episode(const halo_scenario *scenario, const halo_controller_callbacks *controller,
-                                  int episode, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
-    halo_scenario single = *scenario;
-    single.episodes = 1;
-    return evaluate(&single, controller, HALO_STREAM_EVALUATION, episode, meter, evaluation, message);
+halo_status halo_evaluate_some(const halo_scenario *scenario, const halo_controller_callbacks *controller, int first,
+                               int count, halo_meter *meter, halo_evaluation *evaluation, halo_message *message) {
+    halo_scenario some = *scenario;
+    some.episodes = count;
+    return evaluate(&some, controller, HALO_STREAM_EVALUATION, first, meter, evaluation, message);
 }

@@ -9,8 +9,8 @@
  * `evaluation->memory` whatever the status. */
 halo_status halo_evaluate(const halo_scenario *scenario, const halo_controller_callbacks *controller,
                           halo_stream stream, halo_meter *meter, halo_evaluation *evaluation, halo_message *message);
-/* One episode of the evaluation's stream, counted from 0. It becomes the evaluation's first, and so is traced. */
-halo_status halo_evaluate_episode(const halo_scenario *scenario, const halo_controller_callbacks *controller,
-                                  int episode, halo_meter *meter, halo_evaluation *evaluation, halo_message *message);
+/* `count` episodes of the evaluation's stream, from `first`, which is counted from 0 and is traced. */
+halo_status halo_evaluate_some(const halo_scenario *scenario, const halo_controller_callbacks *controller, int first,
+                               int count, halo_meter *meter, halo_evaluation *evaluation, halo_message *message);
 
 #endif

@@ -54,5 +54,5 @@ halo_status halo_probe(halo_results *results, const halo_scenario *scenario,
         return HALO_OK;
     halo_entry *again = &results->worst[index];
     memcpy(again->controller, results->entries[index].controller, sizeof again->controller);
-    return halo_evaluate_episode(scenario, controller, results->worst_episode, meter, &again->evaluation, message);
+    return halo_evaluate_some(scenario, controller, results->worst_episode, 1, meter, &again->evaluation, message);
 }

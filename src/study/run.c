@@ -1,9 +1,10 @@
 #define _DEFAULT_SOURCE /* NOLINT: for flock */
 #include "study/run.h"
 
-#include "base/file.h"
+#include "base/ranks.h"
 #include "learn/odarrl/curriculum.h"
 #include "study/controllers.h"
+#include "study/kept_run.h"
 #include "study/probes.h"
 
 #include <errno.h>
@@ -24,14 +25,14 @@ bool halo_folder_holds(const char *folder, const char *name) {
 }
 
 static halo_status refuse_another_run(const char *folder, halo_message *message) {
-    static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_KEPT_RUNS, HALO_CONTROLLER_FILE, HALO_STAGE1_FILE,
-                                        HALO_STAGE2_FILE,     "progress.csv", "report.html",        "metrics.json",
-                                        "scenario.yaml",      "study.yaml",   "episodes.csv",       "trajectory.csv",
-                                        "vehicle.yaml"};
+    static const char *const names[] = {HALO_CHECKPOINT_FILE, HALO_KEPT_RUNS,   HALO_KEPT_PARTS, HALO_CONTROLLER_FILE,
+                                        HALO_STAGE1_FILE,     HALO_STAGE2_FILE, "progress.csv",  "report.html",
+                                        "metrics.json",       "scenario.yaml",  "study.yaml",    "episodes.csv",
+                                        "trajectory.csv",     "vehicle.yaml"};
     for (int i = 0; i < HALO_COUNT(names); i++) {
         if (halo_folder_holds(folder, names[i]))
             return halo_refuse(message, "%s already holds %s; choose another folder%s", folder, names[i],
-                               i < 2 ? ", or carry that run on with --resume" : "");
+                               i < 3 ? ", or carry that run on with --resume" : "");
     }
     return HALO_OK;
 }
@@ -63,8 +64,24 @@ halo_status halo_run_open(halo_run *run, const halo_run_options *options, const 
         return halo_refuse(message, "threads is %d; give 1 to %d", run->options.threads, MAX_THREADS);
     if (run->options.threads > 0)
         omp_set_num_threads(run->options.threads);
+    else if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(halo_ranks_threads(run->options.ranks, run->callers_threads));
     run->results->threads = omp_get_max_threads();
-    return run->options.out ? claim_folder(run, resume, message) : HALO_OK;
+    halo_ranks *ranks = run->options.ranks;
+    if (!run->options.out)
+        return ranks ? halo_refuse(message, "ranks need a folder to share") : HALO_OK;
+    if (halo_ranks_leads(ranks))
+        HALO_TRY(claim_folder(run, resume, message));
+    HALO_TRY(halo_ranks_agree(ranks, HALO_OK, message));
+    if (!halo_folder_holds(run->options.out, "."))
+        return halo_refuse(message, "%s is not on this machine; give --out a folder that all machines share",
+                           run->options.out);
+    return halo_ranks_agree(ranks, HALO_OK, message);
+}
+
+halo_status halo_run_make_folder(const halo_run *run, const char *name, halo_path *path, halo_message *message) {
+    HALO_TRY(halo_path_join(run->options.out, name, path, message));
+    return halo_ranks_leads(run->options.ranks) ? halo_folder_make(path->text, message) : HALO_OK;
 }
 
 halo_status halo_run_begin(halo_run *run, const halo_scenario *scenario, const halo_run_options *options, bool resume,
@@ -79,7 +96,7 @@ void halo_run_note(halo_run *run, const halo_notes *notes) { halo_run_note_of(ru
 
 void halo_run_note_of(halo_run *run, const char *subject, const halo_notes *notes) {
     halo_notes *kept = &run->results->notes;
-    for (int i = 0; i < notes->count; i++) {
+    for (int i = 0; i < notes->count && halo_ranks_leads(run->options.ranks); i++) {
         const int before = kept->count;
         halo_note(kept, "%s%s%s", subject ? subject : "", subject ? ": " : "", notes->text[i]);
         if (kept->count > before && run->options.note)
@@ -87,34 +104,59 @@ void halo_run_note_of(halo_run *run, const char *subject, const halo_notes *note
     }
 }
 
-halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
-                              double done, halo_message *message) {
+static halo_evaluation *add_entry(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
+                                  double done) {
     halo_entry *entry = &run->results->entries[run->results->entry_count++];
     snprintf(entry->controller, sizeof entry->controller, "%s", controller->callbacks.name);
     snprintf(entry->scenario, sizeof entry->scenario, "%s", scenario->name);
     halo_meter_begin(&run->meter, "Evaluating", run->meter.to, done);
-    HALO_TRY(halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_EVALUATION, &run->meter, &entry->evaluation,
-                           message));
+    return &entry->evaluation;
+}
+
+static halo_status probe(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
+                         halo_message *message) {
     if (!run->options.out || scenario->task != HALO_TASK_TRACK)
         return HALO_OK;
-    halo_meter_begin(&run->meter, "Evaluating", done, done);
+    halo_meter_begin(&run->meter, "Evaluating", run->meter.to, run->meter.to);
     return halo_probe(run->results, scenario, &controller->callbacks, &run->meter, message);
 }
 
+halo_status halo_run_evaluate(halo_run *run, const halo_scenario *scenario, const halo_controller *controller,
+                              double done, halo_message *message) {
+    halo_evaluation *evaluation = add_entry(run, scenario, controller, done);
+    HALO_TRY(halo_evaluate(scenario, &controller->callbacks, HALO_STREAM_EVALUATION, &run->meter, evaluation, message));
+    return probe(run, scenario, controller, message);
+}
+
+halo_status halo_run_evaluate_in_parts(halo_run *run, const halo_controller *controller, double done,
+                                       halo_message *message) {
+    halo_evaluation *evaluation = add_entry(run, run->scenario, controller, done);
+    halo_path folder;
+    HALO_TRY(halo_run_make_folder(run, HALO_KEPT_PARTS, &folder, message));
+    halo_kept_run kept = {run->scenario, controller, folder.text,
+                          .part_size = halo_part_size(run->scenario->episodes, true)};
+    HALO_TRY(halo_kept_run_name(&kept, message));
+    HALO_TRY(halo_kept_run_fly_all(&kept, &run->meter, message));
+    if (!halo_ranks_leads(run->options.ranks))
+        return HALO_OK;
+    HALO_TRY(halo_kept_run_assemble(&kept, evaluation, message));
+    return probe(run, run->scenario, controller, message);
+}
+
 halo_status halo_run_end(halo_run *run, halo_status status, halo_results **results, halo_message *message) {
-    if (status == HALO_OK) {
+    if (status == HALO_OK && halo_ranks_leads(run->options.ranks)) {
         run->results->seconds = halo_clock() - run->began;
         status = halo_results_publish(run->results, run->scenario, run->options.out, message);
     }
-    return halo_run_close(run, status, results);
+    return halo_run_close(run, halo_ranks_agree(run->options.ranks, status, message), results);
 }
 
 halo_status halo_run_close(halo_run *run, halo_status status, halo_results **results) {
     if (run->folder >= 0)
         close(run->folder);
     omp_set_num_threads(run->callers_threads);
-    if (status != HALO_OK)
+    *results = status == HALO_OK && halo_ranks_leads(run->options.ranks) ? run->results : NULL;
+    if (!*results)
         halo_results_free(run->results);
-    *results = status == HALO_OK ? run->results : NULL;
     return status;
 }

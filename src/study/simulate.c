@@ -1,4 +1,5 @@
 #include "study/controllers.h"
+#include "study/kept_run.h"
 #include "study/run.h"
 #include "study/unread.h"
 
@@ -54,10 +55,16 @@ static void name_entry(halo_entry *entries, field entrants, int which) {
 }
 
 static halo_status evaluate_each(halo_run *run, field entrants, halo_message *message) {
+    const halo_run_options *options = &run->options;
+    const bool in_parts =
+        options->out && (options->ranks || options->resume || run->scenario->episodes >= HALO_MANY_EPISODES);
+    halo_run_note(run, &run->scenario->notes);
     run->results->compared = entrants.count > 1;
     for (int i = 0; i < entrants.count; i++) {
         const halo_controller *controller = entrants.controllers[i];
-        HALO_TRY(halo_run_evaluate(run, run->scenario, controller, (i + 1.0) / entrants.count, message));
+        const double done = (i + 1.0) / entrants.count;
+        HALO_TRY(in_parts ? halo_run_evaluate_in_parts(run, controller, done, message)
+                          : halo_run_evaluate(run, run->scenario, controller, done, message));
         name_entry(run->results->entries, entrants, i);
         halo_run_note_of(run, entrants.count > 1 ? run->results->entries[i].controller : NULL, &controller->notes);
     }
@@ -73,10 +80,15 @@ static halo_status fly(const halo_scenario *scenario, field entrants, const halo
                                entrants.controllers[i]->callbacks.name);
     HALO_TRY(refuse_unread_settings(scenario, entrants, message));
     halo_run run;
-    halo_status status = halo_run_begin(&run, scenario, options, false, message);
+    halo_status status = halo_run_open(&run, options, options && options->resume ? HALO_KEPT_PARTS : NULL, message);
+    run.scenario = scenario;
     if (status == HALO_OK)
         status = evaluate_each(&run, entrants, message);
-    return halo_run_end(&run, status, results, message);
+    HALO_TRY(halo_run_end(&run, status, results, message));
+    halo_path parts;
+    if (*results && run.options.out && halo_path_join(run.options.out, HALO_KEPT_PARTS, &parts, message) == HALO_OK)
+        halo_kept_runs_remove(parts.text);
+    return HALO_OK;
 }
 
 halo_status halo_simulate(const halo_scenario *scenario, const halo_controller *controller,

@@ -76,7 +76,7 @@ def test_cells_cover_seeds_and_episodes(seeded):
     differences = table - errors(program, "pid")
     error, degrees = analyse(differences)
     assert paired["value"] == pytest.approx(2 * stats.t.sf(abs(differences.mean()) / error, degrees), rel=1e-3)
-    assert stage1["value"] == pytest.approx(clone["value"], rel=0.1)
+    assert stage1["value"] == pytest.approx(clone["value"])
     assert [results["runs"][longer["run"] + seed]["training"] for seed in range(longer["seeds"])] == [4, 5, 6]
     report = (program.folder / "s/report.html").read_text()
     assert report.count('class="band') == 1

@@ -3,11 +3,10 @@
 #define HALO_STUDY_PAPERS_PLAN_H
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "io/study_file.h"
 #include "study/report/table.h"
 #include "study/results.h"
-
-#include <stdint.h>
 
 enum {
     HALO_PLAN_MAX_ITEMS = 64, /* of each list in the file, and the rows of a table */
@@ -132,10 +131,5 @@ halo_status halo_plan_check_signals(const halo_plan *plan, halo_message *message
 void halo_plan_clear(halo_plan *plan);
 /* Where the product is in the study's `folder`. */
 halo_status halo_plan_path(const char *folder, halo_plan_product product, halo_path *path, halo_message *message);
-
-/* Folds bytes into a hash that starts as 0. It tells inputs apart, and is no defence against forgery. */
-uint64_t halo_hash(uint64_t hash, const void *bytes, size_t size);
-/* `text` may be NULL. */
-uint64_t halo_hash_text(uint64_t hash, const char *text);
 
 #endif

@@ -8,15 +8,6 @@
 
 enum { MAX_SETTING_BYTES = 4096 };
 
-/* FNV-1a, with the size folded in so that the joints between pieces count. */
-uint64_t halo_hash(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i <= size; i++)
-        hash = (hash ^ (i < size ? ((const unsigned char *)bytes)[i] : size + 256)) * 0x100000001B3U;
-    return hash;
-}
-
-uint64_t halo_hash_text(uint64_t hash, const char *text) { return halo_hash(hash, text, text ? strlen(text) : 0); }
-
 halo_status halo_plan_keep_text(halo_plan *plan, halo_text *text, const char **kept, halo_message *message) {
     *kept = text->failed ? NULL : halo_forest_string(&plan->file.forest, text->data ? text->data : "", text->size);
     halo_text_free(text);

@@ -1,0 +1,22 @@
+# MPI is optional, and lives in a module that is loaded only under mpirun (see src/base/mpi/transport.h).
+option(HALO_MPI "Build the module that spreads runs over ranks, if MPI is found" ON)
+if(NOT HALO_MPI OR SKBUILD OR CMAKE_CROSSCOMPILING)
+    return()
+endif()
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+    message(STATUS "No MPI, so runs cannot spread over ranks; install libopenmpi-dev and configure again")
+    return()
+endif()
+
+add_library(halo_mpi MODULE src/base/mpi/transport.c)
+target_include_directories(halo_mpi PRIVATE src)
+target_compile_definitions(halo_mpi PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(halo_mpi PRIVATE MPI::MPI_C)
+set_target_properties(halo_mpi PROPERTIES PREFIX "" OUTPUT_NAME halocline-mpi INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(halocline halo_mpi)
+
+include(GNUInstallDirs)
+install(TARGETS halo_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+file(RELATIVE_PATH program_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(src/base/ranks.c PROPERTIES COMPILE_DEFINITIONS HALO_LIBRARY_FOLDER="${program_to_library}")
