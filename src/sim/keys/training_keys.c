@@ -105,7 +105,7 @@ const halo_key halo_vnrs_keys[] = {
     {HALO_KEY(halo_vnrs_settings, demonstrations), HALO_WITHIN(128, 1e6), .fallback = "20000",
      .help = "Decisions of mpc-nominal, to which the value network is fitted and with which SAC's experience begins"},
     {HALO_KEY(halo_vnrs_settings, updates), HALO_WITHIN(0, 1e7), .fallback = "500", .help = "SAC's gradient steps on those alone"},
-    {HALO_KEY(halo_vnrs_settings, shaping), HALO_WITHIN(0, 100), .fallback = "1",
+    {HALO_KEY(halo_vnrs_settings, shaping), HALO_WITHIN(0, 100), .fallback = "0.25",
      .help = "Weight of that network as a potential in the reward"},
     {0},
 };
