@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!heavy.name && heavy.kind->prepare(&heavy, "bluerov2-heavy", &notes, &message) != HALO_OK)
         abort();
     notes.count = 0;
-    halo_import_file file = {"log", .contents = {malloc(size + 1), size}};
+    halo_import_file file = {"log", .contents = {.data = malloc(size + 1), .size = size}};
     memcpy(file.contents.data, data, size);
     file.contents.data[size] = '\0';
 #ifdef HALO_MAVLINK

@@ -186,6 +186,17 @@ def test_motion_that_was_not_measured_is_not_fitted(halocline, tmp_path):
     assert "no DVL or position fix" in halocline.refusal("identify", "dive", "--vehicle", "bluerov2-heavy")
 
 
+def test_time_on_deck_is_left_out(halocline, tmp_path):
+    motion, commands = flown(halocline)
+    motion[:300, 1:] = 0
+    deck, dive = (LOGS["tlog"](motion[rows], 1500 + 400 * commands[rows], {}) for rows in (slice(300), slice(300, 900)))
+    armed = telemetry(4250 * 10**6, SUBMARINE)
+    disarmed = telemetry(4250 * 10**6, mavlink.MAVLink_heartbeat_message(12, 3, 0, 0, 3, 3))
+    (tmp_path / "dive").write_bytes(deck.replace(armed, disarmed) + dive)
+    found = halocline.json("identify", "dive", "--vehicle", "bluerov2-heavy", "--set", "starts=1", "--set", "folds=0")
+    assert any(note.startswith("33.2% of the log was left out") for note in found["notes"])
+
+
 @WRITERS
 def test_a_log_cut_off_before_its_data_is_refused(halocline, tmp_path, write):
     (tmp_path / "dive").write_bytes(write(np.ones((2, 13)), np.full((2, 8), 1500), {})[:40])

@@ -47,7 +47,6 @@ typedef struct {
 
 typedef struct {
     halo_dive_log *log;
-    bool arming_known;
     record_type types[256];
 } reader;
 
@@ -147,15 +146,9 @@ static void describe(reader *r, const uint8_t *record) {
 
 /* Arming is logged only when it changes, so its first record also tells what came before. */
 static void set_armed(reader *r, bool armed) {
-    halo_dive_log *log = r->log;
-    halo_dive_track *statuses = log->tracks[HALO_DIVE_STATUS];
-    if (!r->arming_known && armed) {
-        for (int i = 0; i < statuses->count; i++)
-            statuses->samples[2 * i + 1] += HALO_DIVE_DISARMED;
-        log->status |= HALO_DIVE_DISARMED;
-    }
-    r->arming_known = true;
-    halo_dive_log_flag(log, HALO_DIVE_DISARMED, !armed);
+    if (!(r->log->reported & HALO_DIVE_DISARMED))
+        halo_dive_log_flag(r->log, HALO_DIVE_DISARMED, armed);
+    halo_dive_log_flag(r->log, HALO_DIVE_DISARMED, !armed);
 }
 
 static bool names_other_vehicle(const char *text) {
@@ -202,7 +195,6 @@ bool halo_dataflash_recognises(const uint8_t *bytes, size_t size) {
 /* Records have no checksum, so one is trusted only if another starts where it ends. */
 void halo_dataflash_read(const uint8_t *bytes, size_t size, halo_dive_log *log) {
     reader r = {log, .types[FMT_TYPE].length = FMT_LENGTH};
-    halo_dive_log_add(log, HALO_DIVE_STATUS, 0, "status", -1, &(double){0});
     const uint8_t *at = bytes, *limit = bytes + size, *end = limit;
     /* Unused flash reads as all ones or all zeros. */
     while (end > at && (end[-1] == 0 || end[-1] == 0xFF))

@@ -44,10 +44,16 @@ void halo_dive_log_add(halo_dive_log *log, halo_dive_kind kind, int rank, const 
 }
 
 void halo_dive_log_flag(halo_dive_log *log, int flag, bool on) {
-    const int status = on ? log->status | flag : log->status & ~flag;
-    if (status != log->status)
-        halo_dive_log_add(log, HALO_DIVE_STATUS, 0, "status", log->now, &(double){status});
-    log->status = status;
+    const halo_dive_track *track = log->tracks[HALO_DIVE_STATUS];
+    for (int i = 0; on && !(log->reported & flag) && i < track->count; i++)
+        track->samples[2 * i + 1] += flag;
+    log->reported |= flag;
+    if (track->count == 0)
+        return;
+    const double *last = halo_dive_sample(log, HALO_DIVE_STATUS, track->count - 1);
+    const double status = on ? (int)last[1] | flag : (int)last[1] & ~flag;
+    if (status != last[1])
+        halo_dive_log_add(log, HALO_DIVE_STATUS, 0, "status", fmax(log->now, last[0]), &status);
 }
 
 void halo_dive_log_parameter(halo_dive_log *log, const char *name, double value) {
@@ -117,6 +123,7 @@ bool halo_dive_log_recognises(const halo_text *bytes) {
 halo_status halo_dive_log_read(const char *path, const halo_text *bytes, halo_dive_log *log, halo_notes *notes,
                                halo_message *message) {
     *log = (halo_dive_log){.path = path, .notes = notes};
+    halo_dive_log_add(log, HALO_DIVE_STATUS, 0, "status", 0, &(double){0});
     const uint8_t *data = (const uint8_t *)bytes->data;
     if (halo_dataflash_recognises(data, bytes->size))
         halo_dataflash_read(data, bytes->size, log);

@@ -38,8 +38,8 @@ typedef struct {
     halo_dive_track tracks[HALO_DIVE_KINDS][HALO_DIVE_SOURCES];
     halo_text settings; /* of halo_dive_setting, in the log's order */
     double now;         /* of the latest sample */
-    int status;
-    size_t skipped; /* bytes that could not be read */
+    int reported;       /* the flags that the log has spoken of */
+    size_t skipped;     /* bytes that could not be read */
     bool cut_short, other_vehicle;
     bool failed; /* memory ran out */
     halo_notes *notes;
@@ -62,6 +62,7 @@ static inline const double *halo_dive_sample(const halo_dive_log *log, halo_dive
 /* For the two readers. */
 void halo_dive_log_add(halo_dive_log *log, halo_dive_kind kind, int rank, const char *source, double time,
                        const double *values);
+/* A flag's first report holds from the start of the log. */
 void halo_dive_log_flag(halo_dive_log *log, int flag, bool on);
 /* `name` has 16 bytes, and may lack a NUL. */
 void halo_dive_log_parameter(halo_dive_log *log, const char *name, double value);

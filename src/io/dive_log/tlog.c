@@ -68,33 +68,34 @@ static bool unpack(const uint8_t *frame, int header, mavlink_message_t *message)
     return checksum == (frame[header + length] | frame[header + length + 1] << 8);
 }
 
-/* Moves to the next sound message of a kind that is read. Others are passed over unchecked, if a record follows. */
+/* Reads the whole record at `f->at`. Messages that are not wanted go unchecked, if a record or the end follows. */
+static bool is_sound(frames *f, size_t length) {
+    const uint8_t *frame = f->at + STAMP, *next = f->at + length;
+    const bool old = *frame == MAGIC_1;
+    f->message.msgid = old ? frame[5] : frame[7] | frame[8] << 8 | frame[9] << 16;
+    if (!is_read(f->message.msgid))
+        return starts_record(next, f->end) || f->end - next <= STAMP;
+    uint64_t stamp = 0;
+    for (int i = 0; i < STAMP; i++)
+        stamp = stamp << 8 | f->at[i];
+    f->stamp = (double)stamp / 1e6;
+    f->message.sysid = frame[old ? 3 : 5];
+    f->message.compid = frame[old ? 4 : 6];
+    return unpack(frame, old ? 6 : 10, &f->message);
+}
+
+/* Moves to the next sound message of a kind that is read. */
 static bool next_message(frames *f) {
-    for (; f->end - f->at > STAMP; f->at++, f->skipped++) {
-        while (starts_record(f->at, f->end)) {
-            const uint8_t *record = f->at, *frame = record + STAMP;
-            const size_t length = length_of(record, f->end);
-            if (length == 0)
-                return false;
-            const bool old = *frame == MAGIC_1;
-            f->message.msgid = old ? frame[5] : frame[7] | frame[8] << 8 | frame[9] << 16;
-            const bool wanted = is_read(f->message.msgid);
-            if (wanted ? !unpack(frame, old ? 6 : 10, &f->message)
-                       : !starts_record(record + length, f->end) && f->end - (record + length) > STAMP)
-                break;
-            f->at += length;
-            if (!wanted)
-                continue;
-            uint64_t stamp = 0;
-            for (int i = 0; i < STAMP; i++)
-                stamp = stamp << 8 | record[i];
-            f->stamp = (double)stamp / 1e6;
-            f->message.sysid = frame[old ? 3 : 5];
-            f->message.compid = frame[old ? 4 : 6];
+    while (f->end - f->at > STAMP) {
+        const bool starts = starts_record(f->at, f->end);
+        const size_t length = starts ? length_of(f->at, f->end) : 0;
+        if (starts && length == 0)
+            return false;
+        const bool sound = starts && is_sound(f, length);
+        f->at += sound ? length : 1;
+        f->skipped += !sound;
+        if (sound && is_read(f->message.msgid))
             return true;
-        }
-        if (f->end - f->at <= STAMP)
-            break;
     }
     return false;
 }
@@ -162,7 +163,8 @@ static double time_of(autopilot_clock *clock, double uptime, double stamp) {
     return clock->offset + uptime;
 }
 
-/* Their time is 32 bits of microseconds, which wrap every 72 minutes, so it is placed by that of other messages. */
+/* Their time is 32 bits of microseconds, which wrap every 72 minutes, so it is placed by that of other messages. If it
+ * is far from that, as after a restart, the log's own stamp is used. */
 static void read_pulses(const frames *f, const autopilot_clock *clock) {
     const double wrap = 4294.967296;
     mavlink_servo_output_raw_t m;
@@ -172,8 +174,8 @@ static void read_pulses(const frames *f, const autopilot_clock *clock) {
                              m.servo13_raw, m.servo14_raw, m.servo15_raw, m.servo16_raw};
     const double expected = clock->uptime + f->stamp - clock->stamp, wrapped = m.time_usec / 1e6;
     const double microseconds = m.time_usec + (isnan(expected) ? 0 : round((expected - wrapped) / wrap) * 4294967296.0);
-    const double uptime = microseconds / 1e6;
-    if (m.port == 0 && !(uptime < clock->uptime - RESTART))
+    const double uptime = fabs(microseconds / 1e6 - expected) > RESTART ? expected : microseconds / 1e6;
+    if (m.port == 0)
         halo_dive_log_add(clock->log, HALO_DIVE_PULSES, 0, "SERVO_OUTPUT_RAW", clock->offset + uptime, pulses);
 }
 
