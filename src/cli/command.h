@@ -74,7 +74,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_list, cli_show, cli_check, cli_replay, cli_simulate, cli_train, cli_compare, cli_study,
-    cli_identify, cli_import, cli_export, cli_sitl, cli_bench;
+    cli_identify, cli_import, cli_export, cli_sitl, cli_pilot, cli_bench;
 
 /* words[1] is the command's name. */
 halo_status cli_parse(const cli_command *command, int word_count, char **words, cli_arguments *arguments,

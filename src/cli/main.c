@@ -7,7 +7,7 @@
 
 static const cli_command *const commands[] = {&cli_list,   &cli_show,    &cli_check, &cli_replay,   &cli_simulate,
                                               &cli_train,  &cli_compare, &cli_study, &cli_identify, &cli_import,
-                                              &cli_export, &cli_sitl,    &cli_bench, NULL};
+                                              &cli_export, &cli_sitl,    &cli_pilot, &cli_bench,    NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Halocline simulates underwater vehicles, and trains and evaluates their controllers.\n\n"

@@ -8,7 +8,22 @@ import subprocess
 import pytest
 import yaml
 
-COMMANDS = ["list", "show", "check", "replay", "simulate", "train", "compare", "study", "identify", "sitl", "bench"]
+COMMANDS = [
+    "list",
+    "show",
+    "check",
+    "replay",
+    "simulate",
+    "train",
+    "compare",
+    "study",
+    "identify",
+    "import",
+    "export",
+    "sitl",
+    "pilot",
+    "bench",
+]
 SIMULATE = ["simulate", "track", "--controller", "pid"]
 
 
