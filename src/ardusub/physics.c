@@ -93,7 +93,7 @@ halo_packet_kind halo_physics_take(halo_physics *physics, const uint8_t *packet,
         return kind;
     if (kind == HALO_PACKET_STARTED)
         start(physics);
-    double commands[HALO_MAX_THRUSTERS];
+    double commands[HALO_MAX_THRUSTERS] = {0};
     for (int t = 0; t < physics->vehicle.thruster_count; t++)
         commands[t] = halo_command_of_pulse(word_at(&packet[HEADER_SIZE + 2 * t]), physics->directions.of[t]);
     physics->count = count;
