@@ -20,9 +20,7 @@ halo_status cli_ranks_join(int count, char **words, halo_message *message) {
 
 bool cli_is_rank_zero(void) { return halo_ranks_own(joined) == 0; }
 
-halo_ranks *cli_ranks_for(const cli_arguments *arguments) {
-    return arguments->resumable && strcmp(arguments->words[1], "train") != 0 ? joined : NULL;
-}
+halo_ranks *cli_ranks_for(const cli_arguments *arguments) { return arguments->resumable ? joined : NULL; }
 
 halo_status cli_ranks_finish(halo_status status, halo_message *message) {
     return halo_ranks_agree(joined, status, message);

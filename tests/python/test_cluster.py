@@ -8,7 +8,9 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 STUDY = """\
 set: {episodes: 2, route.length: 4}
@@ -144,6 +146,31 @@ def test_an_error_on_either_rank_ends_both_and_is_told_once(ranks, tmp_path):
     ]:
         out, errors = ranks("simulate", scenario, "--controller", "pid", "--out", "o", status=2, second=second)
         assert (out, errors.count("halocline: "), words in errors) == ("", 1, True)
+
+
+SHORT = ["track", "--episodes", 1, "--set", "route.length=4"]
+
+
+def test_adjoint_on_two_ranks_trains_the_same_bytes(halocline, ranks, tmp_path):
+    run = ["train", *SHORT, "--method", "adjoint", "--set", "adjoint={updates: 20, environments: 48}"]
+    halocline(*run, "--out", "one", "--threads", 1)
+    ranks(*run, "--out", "two")
+    for name in ("controller.safetensors", "progress.csv"):
+        assert (tmp_path / "two" / name).read_bytes() == (tmp_path / "one" / name).read_bytes()
+    assert "tune does not span ranks" in ranks("train", *SHORT, "--method", "tune", "--controller", "pid", status=2)[1]
+
+
+def test_ppo_on_two_ranks_spends_the_same_frames_and_steps_and_learns_from_both(halocline, ranks, tmp_path):
+    keys = "train={clone_rounds: 0, current_frames: 256, environments: 16, rollout: 16, minibatch: 256, epochs: 1}"
+    run = ["train", *SHORT, "--method", "odarrl", "--set", keys]
+    halocline(*run, "--out", "one", "--threads", 1)
+    assert json.loads(ranks(*run, "--out", "two", "--json")[0])["frames"] == 256
+    one, two = (load_file(tmp_path / name / "checkpoint.safetensors") for name in ("one", "two"))
+    assert list(two["training.counters"]) == list(one["training.counters"])
+    # After one step, Adam's mean is a tenth of the gradient: another sample of the same one, neither summed nor halved.
+    first, second = one["training.adam.mean"], two["training.adam.mean"]
+    assert not np.array_equal(first, second)
+    assert np.linalg.norm(second) == pytest.approx(np.linalg.norm(first), rel=0.15)
 
 
 def test_without_mpi_a_rank_refuses_to_run_as_a_copy(halocline, tmp_path):

@@ -53,6 +53,8 @@ static void list_contents(halo_adjoint *adjoint, double *updates, halo_contents 
 
 static halo_status save_checkpoint(halo_adjoint *adjoint, const char *folder, const halo_curve *curve,
                                    halo_message *message) {
+    if (!halo_ranks_leads(adjoint->window.ranks))
+        return HALO_OK;
     double updates = (double)adjoint->adam.steps;
     halo_contents contents = {0};
     list_contents(adjoint, &updates, &contents);
@@ -107,6 +109,8 @@ static halo_status train_row(halo_adjoint *adjoint, const char *folder, halo_cur
 halo_status halo_adjoint_train(halo_adjoint *adjoint, const char *folder, bool resume, halo_curve *curve,
                                halo_meter *meter, halo_message *message) {
     const int all = adjoint->scenario->adjoint.updates;
+    if (meter && meter->options->ranks)
+        HALO_TRY(halo_window_share(&adjoint->window, meter->options->ranks, &adjoint->memory, message));
     if (resume)
         HALO_TRY(resume_from(adjoint, folder, curve, message));
     while (adjoint->adam.steps < all) {
@@ -116,6 +120,8 @@ halo_status halo_adjoint_train(halo_adjoint *adjoint, const char *folder, bool r
         HALO_TRY(train_row(adjoint, folder, curve, message));
     }
     HALO_TRY(save_checkpoint(adjoint, folder, curve, message));
+    if (!halo_ranks_leads(adjoint->window.ranks))
+        return HALO_OK;
     halo_path path;
     HALO_TRY(halo_path_join(folder, HALO_CONTROLLER_FILE, &path, message));
     halo_contents contents = {0};

@@ -13,7 +13,7 @@ struct halo_window_shard {
     halo_random random;
     float *inputs, *hidden; /* of each decision */
     float *d_hidden, *gradient;
-    halo_window_score sums;
+    halo_window_score *sums;
 };
 
 static int tape_count(const halo_window *window) { return ROWS / window->kernel->lanes; }
@@ -25,7 +25,28 @@ static void create_shard(const halo_window *window, halo_window_shard *shard, ha
     shard->inputs = HALO_TAKE(memory, float, (size_t)window->setup.window *ROWS * network->widths[0]);
     shard->hidden = HALO_TAKE(memory, float, halo_mlp_scratch_floats(network, window->setup.window * ROWS));
     shard->d_hidden = HALO_TAKE(memory, float, halo_mlp_scratch_floats(network, ROWS));
-    shard->gradient = HALO_TAKE(memory, float, halo_mlp_parameter_count(network));
+}
+
+/* Whole cache lines, so that threads write to none in common. */
+static size_t outcome_size(const halo_window *window) {
+    const size_t bytes =
+        sizeof(halo_window_score) + halo_mlp_parameter_count(&window->follower->network) * sizeof(float);
+    return (bytes + 63) / 64 * 64;
+}
+
+halo_status halo_window_share(halo_window *window, halo_ranks *ranks, halo_arena *memory, halo_message *message) {
+    const int count = halo_ranks_count(ranks), each = (window->shard_count + count - 1) / count;
+    window->ranks = ranks;
+    window->each = each;
+    window->first_own = halo_ranks_own(ranks) * each;
+    window->end_own = window->first_own + each < window->shard_count ? window->first_own + each : window->shard_count;
+    if (!(window->outcomes = halo_arena_take(memory, (size_t)count * each, outcome_size(window))))
+        return halo_out_of_memory(message);
+    for (int i = 0; i < window->shard_count; i++) {
+        window->shards[i].sums = (halo_window_score *)(void *)(window->outcomes + (i + 1) * outcome_size(window)) - 1;
+        window->shards[i].gradient = (void *)(window->outcomes + i * outcome_size(window));
+    }
+    return HALO_OK;
 }
 
 halo_status halo_window_init(halo_window *window, const halo_scenario *scenario, const halo_follower *follower,
@@ -54,7 +75,7 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
     window->shards = HALO_TAKE(memory, halo_window_shard, window->shard_count);
     for (int i = 0; i < window->shard_count && !memory->failed; i++)
         create_shard(window, &window->shards[i], memory);
-    return memory->failed ? halo_out_of_memory(message) : HALO_OK;
+    return memory->failed ? halo_out_of_memory(message) : halo_window_share(window, NULL, memory, message);
 }
 
 int halo_window_frames(const halo_window *window) { return window->shard_count * ROWS * window->setup.window; }
@@ -129,11 +150,11 @@ static void fly_shard(const halo_window *window, halo_window_shard *shard) {
         decide(window, shard, decision);
     for (int decision = window->setup.window - 1; decision >= 0; decision--)
         decide_reverse(window, shard, decision);
-    shard->sums = (halo_window_score){0};
+    *shard->sums = (halo_window_score){0};
     const int lanes = window->kernel->lanes;
     for (int row = 0; row < ROWS; row++) {
         const halo_tape_result result = window->kernel->result(shard->tapes[row / lanes], row % lanes);
-        halo_window_score_add(&shard->sums, (halo_window_score){result.cost, result.error, result.over, result.failed});
+        halo_window_score_add(shard->sums, (halo_window_score){result.cost, result.error, result.over, result.failed});
         if (result.over)
             restart(window, shard, row);
     }
@@ -141,15 +162,17 @@ static void fly_shard(const halo_window *window, halo_window_shard *shard) {
 
 halo_window_score halo_window_fly(halo_window *window) {
 #pragma omp parallel for schedule(static)
-    for (int i = 0; i < window->shard_count; i++)
+    for (int i = window->first_own; i < window->end_own; i++)
         fly_shard(window, &window->shards[i]);
+    if (!halo_ranks_gather(window->ranks, window->outcomes, window->each * outcome_size(window)))
+        window->shards->gradient[0] = NAN;
 
     const size_t count = halo_mlp_parameter_count(&window->follower->network);
     const double share = 1.0 / halo_window_frames(window);
     halo_window_score score = {0};
     memset(window->gradient, 0, count * sizeof(float));
     for (const halo_window_shard *shard = window->shards; shard < window->shards + window->shard_count; shard++) {
-        halo_window_score_add(&score, shard->sums);
+        halo_window_score_add(&score, *shard->sums);
         for (size_t i = 0; i < count; i++)
             window->gradient[i] += (float)share * shard->gradient[i];
     }

@@ -130,11 +130,15 @@ typedef struct {
     double begins_at; /* where the meter stands at the start of the stage */
 } course;
 
+static halo_ranks *ranks_of(const course *c) { return c->meter->options->ranks; }
+
 static halo_status save_progress(const course *c, halo_message *message) {
-    return halo_training_save(c->folder, c->training, c->scenario, message);
+    return halo_ranks_leads(ranks_of(c)) ? halo_training_save(c->folder, c->training, c->scenario, message) : HALO_OK;
 }
 
 static halo_status save_controller(const course *c, const char *name, halo_message *message) {
+    if (!halo_ranks_leads(ranks_of(c)))
+        return HALO_OK;
     halo_scenario trained_for;
     halo_stage_scenario(c->scenario, c->training->stage, &trained_for);
     halo_path path;
@@ -196,6 +200,28 @@ static halo_status keep_copy(const course *c, halo_message *message) {
 
 static bool is_a2c(const halo_training *training) { return strcmp(training->method, HALO_KIND_A2C) == 0; }
 
+/* Each rank flies other episodes. */
+static halo_random iteration_random(const course *c, int use) {
+    const halo_random random =
+        halo_random_fork(stage_random(c->scenario, c->training->stage, use), c->training->iteration);
+    return ranks_of(c) ? halo_random_fork(random, halo_ranks_own(ranks_of(c))) : random;
+}
+
+/* Each measured column becomes the mean over the ranks that have it. */
+static bool average_row(halo_ranks *ranks, double *row) {
+    float parts[HALO_CURVE_COLUMNS][2] = {0};
+    for (int column = 0; column < HALO_CURVE_COLUMNS; column++)
+        if (isfinite(row[column])) {
+            parts[column][0] = (float)row[column];
+            parts[column][1] = 1;
+        }
+    if (!halo_ranks_average(ranks, *parts, sizeof parts / sizeof **parts))
+        return false;
+    for (int column = HALO_CURVE_FRAMES + 1; ranks && column < HALO_CURVE_COLUMNS; column++)
+        row[column] = parts[column][1] > 0 ? parts[column][0] / parts[column][1] : NAN;
+    return true;
+}
+
 static halo_status iterate(course *c, halo_rollout *rollout, halo_message *message) {
     halo_training *training = c->training;
     const halo_train_settings *train = &c->scenario->train;
@@ -206,7 +232,7 @@ static halo_status iterate(course *c, halo_rollout *rollout, halo_message *messa
         const double done = (double)iteration / total;
         if (iteration % between_checkpoints == 0) {
             HALO_TRY(save_progress(c, message));
-            halo_rollout_scatter(rollout, halo_random_fork(stage_random(c->scenario, stage, DRAW_STARTS), iteration));
+            halo_rollout_scatter(rollout, iteration_random(c, DRAW_STARTS));
         }
         HALO_TRY(halo_meter_report(c->meter, done, message));
         const double frames = halo_curve_frames(&training->curve) + (double)train->environments * train->rollout;
@@ -214,9 +240,9 @@ static halo_status iterate(course *c, halo_rollout *rollout, halo_message *messa
         if (!row)
             return halo_out_of_memory(message);
         const double rate = train->learning_rate + done * (train->final_learning_rate - train->learning_rate);
-        const halo_random random = halo_random_fork(stage_random(c->scenario, stage, DRAW_UPDATES), iteration);
+        const halo_random random = iteration_random(c, DRAW_UPDATES);
         if (!halo_rollout_collect(rollout, row) ||
-            !halo_ppo_update(&training->ppo, &rollout->experience, rate, random, row))
+            !halo_ppo_update(&training->ppo, &rollout->experience, rate, random, row) || !average_row(ranks_of(c), row))
             return halo_fail(message,
                              "%s went non-finite in iteration %d; %s/%s is its last good checkpoint. Train again "
                              "with a lower %s.learning_rate",
@@ -235,6 +261,8 @@ static halo_status train_on_policy(course *c, halo_message *message) {
         set_exploration(&training->policy, c->scenario->train.initial_std);
     if (is_a2c(training))
         halo_ppo_use_rmsprop(&training->ppo);
+    training->ppo.ranks = ranks_of(c);
+    c->stage.train.environments /= halo_ranks_count(ranks_of(c));
     halo_rollout rollout;
     halo_status status = halo_rollout_init(&rollout, &c->stage, &training->policy,
                                            stage_random(c->scenario, training->stage, DRAW_ROUTES), message);
@@ -305,6 +333,9 @@ halo_status halo_curriculum_run(halo_training *training, const halo_scenario *sc
         before[stage + 1] = before[stage] + stage_work(scenario, stage);
     const double scale = share / before[HALO_STAGES_DONE];
     course c = {.training = training, .scenario = scenario, .folder = folder, .meter = meter};
+    if (scenario->train.environments % halo_ranks_count(ranks_of(&c)) != 0)
+        return halo_refuse(message, "train.environments is %d, which %d ranks cannot share equally; give a multiple",
+                           scenario->train.environments, halo_ranks_count(ranks_of(&c)));
     if (!*scenario->train.from)
         HALO_TRY(save_progress(&c, message));
     while (training->stage < HALO_STAGES_DONE) {

@@ -184,6 +184,7 @@ bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning
     row[HALO_CURVE_EXPLAINED_VARIANCE] = standardise_advantages(experience, ppo->order, count);
     row[HALO_CURVE_LEARNING_RATE] = ppo->optimisers[0].rate = ppo->optimisers[1].rate = learning_rate;
 
+    const int ranks = halo_ranks_count(ppo->ranks), share = (settings->minibatch + ranks - 1) / ranks;
     sums total = {0};
     for (int epoch = 0; epoch < settings->epochs; epoch++) {
         /* Until DADE's first step, the features kept from the rollout are exactly what it would give again. */
@@ -191,13 +192,15 @@ bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning
         halo_random_shuffle(&random, ppo->order, count);
         for (int i = 0; with_encoder && i < count; i++)
             ppo->dropout[ppo->order[i]] = (halo_random){halo_random_bits(&random)};
-        for (int first = 0; first < count; first += settings->minibatch) {
-            const int rows = count - first < settings->minibatch ? count - first : settings->minibatch;
+        for (int first = 0; first < count; first += share) {
+            const int rows = count - first < share ? count - first : share;
             if (with_encoder && halo_dade_present(&ppo->network->dade))
                 sort_along_histories(experience, ppo->order + first, rows);
             halo_ppo_gradient(ppo, experience, ppo->order + first, rows, with_encoder);
             add_shards(ppo, rows, &total);
-            if (!isfinite(halo_adam_step(ppo->optimisers, with_encoder ? 2 : 1, ppo->parameters, ppo->gradient,
+            const size_t trained = with_encoder ? ppo->network->parameter_count : ppo->network->dade_at;
+            if (!halo_ranks_average(ppo->ranks, ppo->gradient, trained) ||
+                !isfinite(halo_adam_step(ppo->optimisers, with_encoder ? 2 : 1, ppo->parameters, ppo->gradient,
                                          max_gradient_norm)))
                 return false;
         }

@@ -3,6 +3,7 @@
 #ifndef HALO_LEARN_ODARRL_PPO_H
 #define HALO_LEARN_ODARRL_PPO_H
 
+#include "base/ranks.h"
 #include "learn/curve.h"
 #include "nn/adam.h"
 #include "nn/darrl_trainer.h"
@@ -36,6 +37,7 @@ typedef struct {
     int *order;
     halo_random *dropout;
     struct halo_ppo_sums *shard_sums;
+    halo_ranks *ranks; /* or NULL. Each gives its share of a minibatch, and their gradients are averaged */
     halo_arena memory;
 } halo_ppo;
 
@@ -51,7 +53,8 @@ void halo_ppo_use_rmsprop(halo_ppo *ppo);
 double halo_ppo_gradient(halo_ppo *ppo, const halo_experience *experience, const int *samples, int count,
                          bool with_encoder);
 
-/* All the epochs of one iteration. Fills the train/ columns of a curve's row. False if a gradient was not finite. */
+/* All the epochs of one iteration. Fills the train/ columns of a curve's row. False if a gradient was not finite, or
+ * another rank has failed. */
 bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning_rate, halo_random random, double *row);
 
 #endif

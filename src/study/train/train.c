@@ -1,6 +1,7 @@
 #include "study/train/train.h"
 
 #include "base/status.h"
+#include "io/units.h"
 #include "learn/off_policy/reallocation.h"
 #include "study/controllers.h"
 #include "study/unread.h"
@@ -65,6 +66,8 @@ static const halo_method methods[] = {
      {NULL}},
 };
 
+static const char spanning[] = " adjoint odarrl ppo a2c "; /* the methods that average their gradients over ranks */
+
 const halo_method *halo_method_at(int index) {
     return index >= 0 && index < HALO_COUNT(methods) ? &methods[index] : NULL;
 }
@@ -117,6 +120,10 @@ halo_status halo_train(const halo_scenario *scenario, const char *method, bool r
     HALO_TRY(halo_method_for(scenario, method, &chosen, message));
     if (!options || !options->out)
         return halo_refuse(message, "training needs a folder for its checkpoints and its controller");
+    if (options->ranks && !halo_is_listed(spanning, chosen->name))
+        return halo_refuse(message, "%s does not span ranks; run it without mpirun, or train several seeds in a study",
+                           chosen->name);
+    resume |= options->resume;
     halo_run run;
     halo_status status = halo_run_begin(&run, scenario, options, resume, message);
     if (status == HALO_OK) {

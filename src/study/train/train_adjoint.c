@@ -20,7 +20,8 @@ halo_status halo_train_adjoint(halo_run *run, bool resume, halo_message *message
     if (status == HALO_OK)
         status = halo_adjoint_train(&adjoint, run->options.out, resume, &run->results->curve, &run->meter, message);
     halo_adjoint_free(&adjoint);
-    HALO_TRY(status);
+    if (status != HALO_OK || !halo_ranks_leads(run->options.ranks))
+        return status;
     run->results->frames = (long long)halo_curve_frames(&run->results->curve);
 
     halo_path path;

@@ -97,5 +97,5 @@ halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message)
     run->results->frames = (long long)halo_curve_frames(&training.curve);
     halo_ppo_free(&training.ppo);
     halo_arena_free(&memory);
-    return status == HALO_OK ? evaluate_stages(run, message) : status;
+    return status == HALO_OK && halo_ranks_leads(run->options.ranks) ? evaluate_stages(run, message) : status;
 }
