@@ -20,7 +20,7 @@ static const struct {
                          "a stock name or a YAML file (default: a trained controller's own, else a stock one)"},
     [OPTION_VEHICLE] = {"vehicle", "V",
                         "a stock name, or a YAML, SDF or URDF file, in place of the scenario's vehicle"},
-    [OPTION_ROUTE] = {"route", "FILE", "a CSV file with the columns north,east,down, in place of the scenario's route"},
+    [OPTION_ROUTE] = {"route", "FILE", "your route: CSV (north,east,down or lat,lon,depth), YAML, .plan or QGC WPL"},
     [OPTION_VALIDATE] = {"validate", "LOG2",
                          "a log to predict but not to fit; repeat it, or quote a pattern, for several files"},
     [OPTION_CTD] = {"ctd", "FILE",

@@ -51,7 +51,8 @@ const cli_command cli_identify = {
     .summary = "Fit a vehicle's model to its log, and write vehicle.yaml and a report",
     .details =
         "V is the stock name or YAML file that the fit starts from. A glider's log has its depth, pitch, ballast and\n"
-        "battery position; any other has the commands u1,u2,... and the measured motion. Examples:\n"
+        "battery position; any other has the commands u1,u2,... and the measured motion, or is ArduSub's .tlog\n"
+        "or .BIN. Examples:\n"
         "  halocline identify day1/*.csv --vehicle slocum --validate day2.csv --ctd ctd.csv\n"
         "  halocline identify pool.csv --vehicle bluerov2-heavy --column 'yaw=Compass:deg' --set scale=thrust\n"
         "--set takes starts, folds, hold and gap; for a glider, fit=paper and surface; with thrusters, scale and "
