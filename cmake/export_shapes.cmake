@@ -51,7 +51,7 @@ function(list_members owner)
 endfunction()
 
 list(FILTER files INCLUDE REGEX "/(src|include)/.*\\.h$")
-list(FILTER files EXCLUDE REGEX "/data/export/[^/]*$")
+list(FILTER files EXCLUDE REGEX "/data/export/")
 foreach(path ${files})
     read_structs(${path})
 endforeach()

@@ -15,14 +15,21 @@ static const halo_source_file *find(const char *name) {
 /* The simulator builds each kernel for several instruction sets and chooses as it runs. An export builds one, so it has
  * a math/isa.h of its own, and its kernels take their width from the compiler's flags. */
 static void adapt(const halo_source_file *file, halo_text *text) {
+    const bool product = strcmp(file->name, "layers/matrix_simd.c") == 0;
+    if (product)
+        halo_text_add(text, "#if defined(__SSE2__) || defined(__ARM_NEON) /* else see matrix_scalar.c */\n");
     if (strstr(file->name, "_simd.c"))
         halo_text_add(text, "#if defined(__AVX2__) && defined(__FMA__)\n#define HALO_LANES 8\n#else\n"
                             "#define HALO_LANES 4\n#endif\n\n");
-    halo_text_add(text, strcmp(file->name, "math/isa.h") == 0 ? find("export/isa.h")->text : file->text);
+    halo_text_add(text, file->text);
+    if (product)
+        halo_text_add(text, "#endif\n");
 }
 
 static halo_status write_once(const halo_staging *folder, const char *name, halo_message *message) {
-    const halo_source_file *file = find(name);
+    char own[NAME_SIZE + 16];
+    snprintf(own, sizeof own, "export/src/%s", name);
+    const halo_source_file *file = find(own) ? find(own) : find(name);
     char path[NAME_SIZE + 4];
     snprintf(path, sizeof path, "src/%s", name);
     if (!file || strcmp(name, "math/isa.c") == 0 || halo_staging_holds(folder, path))
@@ -34,7 +41,7 @@ static halo_status write_once(const halo_staging *folder, const char *name, halo
 }
 
 halo_status halo_sources_write(const halo_staging *folder, const char *text, halo_message *message) {
-    static const char directive[] = "#include \"", *const endings[] = {".h", ".c", "_simd.c"};
+    static const char directive[] = "#include \"", *const endings[] = {".h", ".c", "_simd.c", "_scalar.c"};
     while ((text = strstr(text, directive))) {
         text += strlen(directive);
         for (int i = 0; i < HALO_COUNT(endings); i++) {

@@ -11,7 +11,8 @@ typedef struct {
 /* Ends with {0}. */
 extern const halo_source_file halo_source_files[];
 
-/* Writes into src/ each file that `text` includes, the source behind each such header, and so on. */
+/* Writes into src/ each file that `text` includes, the source behind each such header, and so on. A file in
+ * data/export/src takes the place of its namesake. */
 halo_status halo_sources_write(const halo_staging *folder, const char *text, halo_message *message);
 
 typedef struct {
