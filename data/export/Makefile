@@ -1,7 +1,8 @@
 # make              build/libcontroller.a
 # make check        tests this build against the recorded episode, and measures it
 # make cortex-m4    build-cortex-m4/libcontroller.a, and the flash that it takes
-# For another target, set CC, AR, CFLAGS and BUILD; RUN names an emulator for `make check`.
+# Run `make clean` after changing flags. For another target, set CC, AR, CFLAGS and BUILD.
+# RUN names an emulator for `make check`.
 
 BUILD ?= build
 CFLAGS ?= -O2

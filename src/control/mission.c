@@ -36,10 +36,10 @@ halo_setpoint halo_knots_between(const halo_knot *from, const halo_knot *to, int
     return between;
 }
 
-/* At the nearest physics step, since a reference may jump between two. Returns whether it is over. */
-static bool follow_knots(const halo_mission *mission, double time, halo_setpoint *setpoint) {
+/* Returns whether the reference is over. */
+static bool follow_knots(const halo_mission *mission, double steps, halo_setpoint *setpoint) {
     const halo_knot *low = mission->knots, *high = low + mission->knot_count - 1;
-    const int at = (int)clamp(rint(time / mission->step), 0, high->step);
+    const int at = (int)lesser(steps, high->step);
     if (at == high->step) {
         memcpy(setpoint->pose, high->setpoint.pose, sizeof setpoint->pose);
         return true;
@@ -84,18 +84,19 @@ bool halo_guide(const halo_mission *mission, halo_mission_state *state, const ha
     measurement->time -= state->began;
     if (!sound)
         return false;
+    const double steps = greater(rint(measurement->time / mission->step), state->steps);
     if (measurement->route) {
         if (!state->started)
             state->cursor = halo_cursor_at(&mission->route, 0);
-        halo_cursor_track(&state->cursor, greater(measurement->time - state->time, 0), measurement);
+        halo_cursor_track(&state->cursor, (steps - state->steps) * mission->step, measurement);
         state->finished |= state->cursor.index >= mission->route.goal;
     } else if (mission->knots) {
-        state->finished = follow_knots(mission, measurement->time, &measurement->setpoint);
+        state->finished = follow_knots(mission, steps, &measurement->setpoint);
     } else {
-        measurement->setpoint = halo_glide_setpoint(&mission->glide, greater(measurement->time, 0));
+        measurement->setpoint = halo_glide_setpoint(&mission->glide, steps * mission->step);
         state->finished = measurement->time >= mission->glide.legs * mission->glide.leg_time;
     }
     state->started = true;
-    state->time = measurement->time;
+    state->steps = steps;
     return true;
 }

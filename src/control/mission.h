@@ -13,7 +13,8 @@ typedef struct {
     halo_setpoint setpoint;
 } halo_knot;
 
-/* It has one of a route, a timed reference and a glide; the others are zero. */
+/* Its clock ticks in whole physics steps, since a reference may jump between two.
+ * It has one of a route, a timed reference and a glide; the others are zero. */
 typedef struct {
     halo_route route;
     double step; /* s in a physics step */
@@ -29,7 +30,8 @@ typedef struct {
 /* Starts zeroed. The mission's clock starts at the first input. */
 typedef struct {
     bool started, finished;
-    double began, time; /* of the first input on its own clock, and of the last on the mission's */
+    double began; /* the time of the first input */
+    double steps; /* whole physics steps from then to the last */
     halo_cursor cursor;
 } halo_mission_state;
 

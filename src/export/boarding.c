@@ -18,7 +18,6 @@ static halo_status plan_knots(const halo_flight *flight, halo_arena *memory, hal
     halo_knot *knots = HALO_TAKE(memory, halo_knot, count);
     if (!knots)
         return halo_out_of_memory(message);
-    mission->step = scenario->step;
     mission->knots = knots;
     mission->knot_count = halo_choose_knots(points, count, scenario->step, knots);
     return HALO_OK;
@@ -69,6 +68,7 @@ halo_status halo_onboard_build(const halo_scenario *scenario, const halo_control
         halo_flight_begin(&flight, scenario, halo_stream_random(scenario, HALO_STREAM_EVALUATION), 0, 1, message);
     if (status == HALO_OK)
         status = plan_mission(&flight, memory, &onboard->mission, message);
+    onboard->mission.step = scenario->step;
     halo_arena_free(&flight.memory);
     return status;
 }

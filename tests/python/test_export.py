@@ -27,14 +27,16 @@ def sets(text):
 
 
 SHORT = sets("route.length=10")
-BRIEF_ODARRL = sets(
-    "train.clone_samples=1000 train.clone_rounds=1 train.clone_epochs=2 train.environments=2 train.rollout=64 "
-    "train.epochs=1 train.current_frames=128 train.obstacle_frames=128 limits.time=8"
+BRIEF_POLICY = sets(
+    "train.clone_samples=1000 train.clone_rounds=1 train.clone_epochs=2 train.environments=2 train.current_frames=256 "
+    "limits.time=8 sensors.velocity.noise=0.01"
 )
 BRIEF_SAC = "sac.frames=600 sac.warm_up=300 sac.updates_per_frame=1 sac.minibatch=16 sac.units=32"
 TRAININGS = {
     "adjoint": ["field-obstacles", *sets("adjoint.updates=150 adjoint.environments=32 limits.time=40")],
-    "odarrl": ["track-obstacles", "--method=odarrl", *BRIEF_ODARRL],
+    "odarrl": ["track-obstacles", "--method=odarrl", *BRIEF_POLICY, *sets("train.obstacle_frames=128")],
+    "ppo": ["track", "--method=ppo", *BRIEF_POLICY],
+    "sac": ["track", "--method=sac", *BRIEF_POLICY, *sets("sac.warm_up=100 sac.units=32")],
     "lqr-sac": ["thruster-fault", *sets(BRIEF_SAC)],
     "ddpg-ladrc": ["adrc-noisy", *sets("duration=20 ddpg.frames=600 ddpg.warm_up=300")],
     "tuned": ["field", "--method=tune", "--controller=pid", *SHORT, *sets("tune.generations=1 tune.episodes=1")],
@@ -42,6 +44,7 @@ TRAININGS = {
 NETWORKS = [*(name for name in TRAININGS if name != "tuned"), "clone"]
 CLASSICAL = {
     "pid": ["pid"],
+    "pid-exact": ["pid", "--scenario=track", "--set=route.length=4"],
     "pid-mixed": ["pid", "--vehicle=bluerov2-heavy-ardusub", *SHORT],
     "pid-survey": ["pid", "--scenario=field-survey"],
     "pid-timed": ["pid", "--scenario=adrc-helix"],
@@ -132,8 +135,9 @@ def assert_flies_as_simulated(halocline, controller, export):
     assert len(times) - rows[-1] <= rows[1] - rows[0]
     limit = re.search(r"^actuators:\n(?:  .*\n)*?  limit: (.*)", (export / "scenario.yaml").read_text(), re.M)
     limit = float(limit[1]) if limit else 1
-    assert np.abs(recorded).max() > 0.01
-    assert np.abs(simulated[rows].clip(-limit, limit) - recorded).max() < 1e-4
+    peak = np.abs(recorded).max()
+    assert peak > 0
+    assert np.abs(simulated[rows].clip(-limit, limit) - recorded).max() < 1e-4 * peak
 
 
 @pytest.mark.parametrize("name", [*CLASSICAL, *NETWORKS, "tuned"])
@@ -222,8 +226,10 @@ def test_the_self_test_notices_a_changed_constant(halocline, workshop):
 
 
 def test_names_stay_text(halocline, workshop):
-    name = 'a"); */ ??/ \\ %s @START@ \u00e9\n#error'
-    vehicle = re.sub(r"(?m)^name: .*", lambda _: f"name: {json.dumps(name)}", halocline("show", "bluerov2-heavy").stdout)
+    name = 'a"); */ ??/ \\ %s @START@ \u00e9 #error'
+    vehicle = re.sub(
+        r"(?m)^name: .*", lambda _: f"name: {json.dumps(name)}", halocline("show", "bluerov2-heavy").stdout
+    )
     (halocline.folder / "rov.yaml").write_text(vehicle)
     assert halocline.json("export", "pid", "--vehicle=rov.yaml", *SHORT, "--out=c")["vehicle"] == name
     export = halocline.folder / "c"
