@@ -18,7 +18,12 @@
 /* The build lists the members of every struct that this file names, so it names halo_onboard and halo_recorded_step. */
 
 static size_t follower_scratch(const void *context) { return sizeof(float) * halo_follower_scratch_floats(context, 1); }
-static size_t policy_scratch(const void *context) { return sizeof(float) * halo_policy_scratch_floats(context, 1); }
+
+static size_t policy_scratch(const void *context) {
+    const halo_policy *policy = context;
+    return sizeof(float) *
+           (policy->has_residual ? halo_policy_scratch_floats(policy, 1) : halo_mlp_scratch_floats(&policy->base, 1));
+}
 
 static size_t supervisor_scratch(const void *context) {
     const halo_supervisor *supervisor = context;
