@@ -9,7 +9,7 @@
 #include "layers/encoder.h"
 #include "layers/lanes.h"
 
-enum { WIDTH = ENCODER_WIDTH, BLOCK = ENCODER_BLOCK };
+enum { WIDTH = ENCODER_WIDTH, BLOCK = ENCODER_BLOCK, STRIDE = ENCODER_PROJECTED_STRIDE };
 
 typedef struct {
     int length, rows;  /* tokens, and those rounded up to whole blocks */
@@ -32,6 +32,14 @@ HALO_INLINE attention_shape attention_shape_of(const halo_window *window) {
                              .sharpness = 1 / sqrtf((float)size)};
 }
 
+/* `weight` times the sum of rows that are WIDTH wide. A window is too short to be worth halo_sum_rows. */
+HALO_INLINE void sum_rows(int length, const float *rows, ptrdiff_t stride, float weight, float *sum) {
+    real sums[WIDTH / LANES] = {0};
+    for (ptrdiff_t i = 0; i < length; i++)
+        UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) sums[j] += load(rows + i * stride + j * LANES);
+    UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) store(sum + j * LANES, weight * sums[j]);
+}
+
 /* A block of a product's results: BLOCK rows of one or two vectors. */
 typedef real block_sums[BLOCK][2];
 #define EACH_OF_BLOCK(vectors) \
@@ -39,11 +47,10 @@ typedef real block_sums[BLOCK][2];
 
 /* Each entry of `a` is a quad. */
 HALO_INLINE void add_products(block_sums sums, const int vectors, int depth, halo_matrix a, halo_matrix b) {
-    for (ptrdiff_t k = 0; k < depth; k++)
-        EACH_OF_BLOCK(vectors) {
-            const real entry = spread_quad(a.at + i * a.down + k * a.across);
-            sums[i][j] = multiply_add(entry, load(b.at + k * b.down + j * LANES), sums[i][j]);
-        }
+    TWICE_UNROLLED for (ptrdiff_t k = 0; k < depth; k++) EACH_OF_BLOCK(vectors) {
+        const real entry = spread_quad(a.at + i * a.down + k * a.across);
+        sums[i][j] = multiply_add(entry, load(b.at + k * b.down + j * LANES), sums[i][j]);
+    }
 }
 
 /* Adds the products of a block of tokens' `rows` with some tokens' `columns`, head by head. */
@@ -59,39 +66,39 @@ HALO_INLINE void prefetch_next_block(const attention_shape *shape, const float *
     UNROLLED for (ptrdiff_t i = BLOCK; i < 2 * BLOCK; i++) __builtin_prefetch(scores + i * shape->stride);
 }
 
-/* The query, key or value of the token at a place, which starts at column `part` of a projected token; zeros past the
- * window's end. */
-HALO_INLINE void find_part(const halo_encoder_weights *weights, const halo_window *window, const float *scales,
-                           int part, ptrdiff_t place, real row[WIDTH / LANES]) {
-    if (place >= window->length) {
-        UNROLLED for (int j = 0; j < WIDTH / LANES; j++) row[j] = splat(0);
-        return;
-    }
-    const float *token = halo_projected_token(window, place) + part, *bias = weights->qkv_bias + part - WIDTH;
-    const float *own = weights->table[window->token_width + place] + part;
-    UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) {
-        row[j] = scales[place] * (load(token + j * LANES) + load(own + j * LANES)) + load(bias + j * LANES);
+/* The query, key or value of a window's tokens is scale (token + place) + bias. */
+typedef struct {
+    const float *tokens, *places; /* in rows of STRIDE */
+    const float *scales, *bias;
+} projection;
+
+/* The columns from `part` on of a projected token. */
+HALO_INLINE projection projection_of(const halo_encoder_weights *weights, const halo_window *window,
+                                     const halo_encoder_tape *tape, ptrdiff_t part) {
+    return (projection){window->projected + part, weights->table[window->token_width] + part, tape->scale,
+                        weights->qkv_bias + (part - ENCODER_QUERY)};
+}
+
+HALO_INLINE real unscaled(projection p, ptrdiff_t token, ptrdiff_t column) {
+    return load(p.tokens + token * STRIDE + column) + load(p.places + token * STRIDE + column);
+}
+
+/* Tokens [first, end), as rows. */
+HALO_INLINE void find_rows(projection p, int first, int end, float *rows) {
+    for (ptrdiff_t i = first; i < end; i++, rows += WIDTH) {
+        const real scale = spread(p.scales[i]);
+        UNROLLED for (int j = 0; j < WIDTH; j += LANES) store(rows + j, scale * unscaled(p, i, j) + load(p.bias + j));
     }
 }
 
-/* That part of tokens [first, first + count), as rows. */
-HALO_INLINE void find_rows(const halo_encoder_weights *weights, const halo_window *window, const float *scales,
-                           int part, int first, int count, float *rows) {
-    for (ptrdiff_t i = 0; i < count; i++) {
-        real row[WIDTH / LANES];
-        find_part(weights, window, scales, part, first + i, row);
-        UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) store(rows + i * WIDTH + j * LANES, row[j]);
-    }
-}
-
-/* That part of every token times `factor`, as a column of quads for each. */
-HALO_INLINE void find_columns(const halo_encoder_weights *weights, const halo_window *window, const float *scales,
-                              int part, const attention_shape *shape, float factor, float *columns) {
-    for (ptrdiff_t i = 0; i < shape->keys / 4; i++) {
-        real row[WIDTH / LANES];
-        find_part(weights, window, scales, part, i, row);
-        UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) {
-            store_quads(columns + j * (LANES / 4) * shape->stride + 4 * i, shape->stride, factor * row[j]);
+/* Every token times `factor`, as a column of quads. The last is repeated to fill the vectors. */
+HALO_INLINE void find_columns(projection p, const attention_shape *shape, float factor, float *columns) {
+    for (ptrdiff_t key = 0; key < shape->keys; key += 4) {
+        const ptrdiff_t i = key / 4 < shape->length ? key / 4 : shape->length - 1;
+        const real scale = spread(factor * p.scales[i]);
+        UNROLLED for (ptrdiff_t j = 0; j < WIDTH; j += LANES) {
+            store_quads(columns + j / 4 * shape->stride + key, shape->stride,
+                        scale * unscaled(p, i, j) + factor * load(p.bias + j));
         }
     }
 }

@@ -153,12 +153,12 @@ halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_histo
 static bool extend_run(halo_token_run *run, halo_window window) {
     const uintptr_t size = (uintptr_t)window.token_width * sizeof(float);
     const uintptr_t offset = (uintptr_t)window.oldest_known - (uintptr_t)run->oldest, start = offset / size;
-    if (window.known == 0 || offset % size != 0 || start >= (uintptr_t)run->tokens)
+    if (window.known == 0 || offset % size != 0 || start >= (uintptr_t)run->known)
         return false;
-    const int end = (int)start + window.known;
-    if (end > HALO_DADE_MAX_RUN)
+    const int unknown = window.length - window.known, end = (int)start + window.known;
+    if (unknown > (start == 0 ? run->unknown : 0) || run->unknown + end > HALO_DADE_MAX_RUN)
         return false;
-    run->tokens = end > run->tokens ? end : run->tokens;
+    run->known = end > run->known ? end : run->known;
     return true;
 }
 
@@ -167,10 +167,11 @@ bool halo_dade_next_run(const halo_dade *dade, int branch, int rows, const halo_
     const int first = run->end;
     if (first == rows)
         return false;
-    float *projected =
-        first > 0 && tape->keep_all ? run->projected + (ptrdiff_t)run->tokens * STRIDE : tape->tokens[branch];
+    const ptrdiff_t tokens = run->unknown + run->known;
+    float *projected = first > 0 && tape->keep_all ? run->projected + tokens * STRIDE : tape->tokens[branch];
     const halo_window window = halo_dade_window(dade, branch, histories, NULL, first);
-    *run = (halo_token_run){first, first + 1, window.oldest_known, window.known, projected};
+    *run =
+        (halo_token_run){first, first + 1, window.length - window.known, window.known, window.oldest_known, projected};
     while (run->end < rows && extend_run(run, halo_dade_window(dade, branch, histories, NULL, run->end)))
         run->end++;
     return true;
@@ -179,7 +180,7 @@ bool halo_dade_next_run(const halo_dade *dade, int branch, int rows, const halo_
 halo_encoder_tape halo_dade_place_window(const halo_dade_tape *tape, int branch, const halo_token_run *run, int row,
                                          halo_window *window) {
     const ptrdiff_t start = window->known > 0 ? (window->oldest_known - run->oldest) / window->token_width : 0;
-    window->projected = run->projected + start * STRIDE;
+    window->projected = run->projected + (run->unknown + start + window->known - window->length) * STRIDE;
     const size_t step = tape->keep_all ? halo_encoder_tape_in(window->length, window->heads, NULL).floats : 0;
     return halo_encoder_tape_in(window->length, window->heads, tape->windows[branch] + (size_t)row * step);
 }
@@ -209,6 +210,13 @@ halo_dade_tape halo_dade_tape_in(const halo_dade *dade, int rows, bool keep_all,
     return tape;
 }
 
+static void project(const halo_encoder_weights *weights, int token_width, const halo_token_run *run) {
+    memset(run->projected, 0, (size_t)run->unknown * STRIDE * sizeof(float));
+    halo_multiply(&(halo_product){run->known, ENCODER_PROJECTED, token_width, halo_rows(run->oldest, token_width),
+                                  halo_rows(weights->table[0], STRIDE),
+                                  .c = run->projected + (ptrdiff_t)run->unknown * STRIDE, .stride = STRIDE});
+}
+
 /* The mean of y, plus the feed-forward's second layer on the mean of its hidden units. */
 static void summarise(const halo_encoder_weights *weights, int rows, const float *pooled, float *summary, int stride) {
     for (int row = 0; row < rows; row++)
@@ -230,9 +238,7 @@ void halo_dade_forward(const halo_dade *dade, const float *prepared, int rows, c
             continue;
         const halo_encoder_weights *encoder = &weights->branches[branch];
         for (halo_token_run run = {0}; halo_dade_next_run(dade, branch, rows, histories, tape, &run);) {
-            halo_multiply(&(halo_product){run.tokens, ENCODER_PROJECTED, dade->token_width,
-                                          halo_rows(run.oldest, dade->token_width),
-                                          halo_rows(encoder->table[0], STRIDE), .c = run.projected, .stride = STRIDE});
+            project(encoder, dade->token_width, &run);
             for (int row = run.first; row < run.end; row++) {
                 halo_window window = halo_dade_window(dade, branch, histories, dropout, row);
                 const halo_encoder_tape activations = halo_dade_place_window(tape, branch, &run, row, &window);

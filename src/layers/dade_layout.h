@@ -52,8 +52,8 @@ enum { HALO_DADE_MAX_RUN = 2 * HALO_DADE_MAX_WINDOW }; /* tokens */
 /* Rows [first, end), whose windows overlap in memory and so share their tokens' projections. */
 typedef struct {
     int first, end;
+    int unknown, known; /* tokens: zeros from before an episode's start, then those from `oldest` on */
     const float *oldest;
-    int tokens;
     float *projected; /* on the tape, in rows of ENCODER_PROJECTED_STRIDE */
 } halo_token_run;
 

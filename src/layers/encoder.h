@@ -57,17 +57,10 @@ typedef struct {
     int length, token_width, heads;
     int known; /* at most `length` */
     const float *oldest_known;
-    const float *projected; /* the known tokens times the table, in rows of ENCODER_PROJECTED_STRIDE */
+    const float *projected; /* its tokens times the table, in rows of ENCODER_PROJECTED_STRIDE */
     float dropout;
     uint32_t dropout_key;
 } halo_window;
-
-/* What the token at a place in the window adds to the projection of that place. */
-static inline const float *halo_projected_token(const halo_window *window, ptrdiff_t place) {
-    static const float zeros[ENCODER_PROJECTED] = {0};
-    const ptrdiff_t index = place - (window->length - window->known);
-    return index < 0 ? zeros : window->projected + index * ENCODER_PROJECTED_STRIDE;
-}
 
 /* The activations of a window that the backward pass cannot cheaply find again. Arrays have a row for each token. */
 typedef struct {
@@ -76,7 +69,8 @@ typedef struct {
     float *shares;                      /* [group][query][4]: one over that sum */
     float *mixed;                       /* the heads' outputs */
     float *normalised;                  /* y, normalised */
-    float *active;                      /* ENCODER_ACTIVE_WORDS of 64 bits: which hidden units are above zero */
+    float *counts;                      /* [ENCODER_HIDDEN]: at how many tokens each hidden unit is above zero */
+    float *active;                      /* ENCODER_ACTIVE_WORDS of 64 bits: which are */
     size_t floats;
 } halo_encoder_tape;
 
@@ -91,6 +85,7 @@ static inline halo_encoder_tape halo_encoder_tape_in(int length, int heads, floa
     tape.shares = halo_carve(memory, &tape.floats, queries * 4);
     tape.mixed = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
     tape.normalised = halo_carve(memory, &tape.floats, rows * ENCODER_WIDTH);
+    tape.counts = halo_carve(memory, &tape.floats, ENCODER_HIDDEN);
     tape.active = halo_carve(memory, &tape.floats, rows * ENCODER_HIDDEN / 32);
     return tape;
 }

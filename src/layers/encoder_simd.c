@@ -22,7 +22,7 @@ static void find_moments(int length, const float *rows, float *means, float *sca
 
 static void embed(const halo_encoder_weights *weights, const halo_window *window, float *x) {
     for (ptrdiff_t i = 0; i < window->length; i++) {
-        const float *token = halo_projected_token(window, i), *place = weights->table[window->token_width + i];
+        const float *token = window->projected + i * STRIDE, *place = weights->table[window->token_width + i];
         UNROLLED for (int j = 0; j < WIDTH; j += LANES) store(x + i * WIDTH + j, load(token + j) + load(place + j));
     }
 }
@@ -81,11 +81,12 @@ static void attend(const halo_encoder_weights *weights, const halo_window *windo
                    float *scratch) {
     const attention_shape shape = attention_shape_of(window);
     float *keys = scratch, *values = scratch + WIDTH / 4 * shape.stride;
-    find_columns(weights, window, tape->scale, ENCODER_KEY, &shape, shape.sharpness * (float)LOG2_E, keys);
-    find_rows(weights, window, tape->scale, ENCODER_VALUE, 0, shape.length, values);
+    find_columns(projection_of(weights, window, tape, ENCODER_KEY), &shape, shape.sharpness * (float)LOG2_E, keys);
+    find_rows(projection_of(weights, window, tape, ENCODER_VALUE), 0, shape.length, values);
+    _Alignas(64) float queries[BLOCK * WIDTH] = {0};
     for (int first = 0; first < shape.length; first += BLOCK) {
-        _Alignas(64) float queries[BLOCK * WIDTH];
-        find_rows(weights, window, tape->scale, ENCODER_QUERY, first, BLOCK, queries);
+        const int end = first + BLOCK < shape.length ? first + BLOCK : shape.length;
+        find_rows(projection_of(weights, window, tape, ENCODER_QUERY), first, end, queries);
         for (ptrdiff_t group = 0; group < shape.groups; group++) {
             const ptrdiff_t query = group * shape.rows + first, quads = group * shape.depth;
             float *attention = tape->attention + query * shape.stride, *shares = tape->shares + 4 * query;
@@ -109,7 +110,7 @@ static void add_attention(const halo_encoder_weights *weights, const halo_window
     for (int i = 0; i < length * WIDTH; i += LANES)
         add_to(y + i, load(change + i));
     find_moments(length, y, means, tape->second_scale);
-    halo_sum_rows(length, WIDTH, halo_rows(y, WIDTH), 1 / (float)length, false, pooled);
+    sum_rows(length, y, WIDTH, 1 / (float)length, pooled);
     for (ptrdiff_t i = 0; i < length; i++) {
         const real mean = spread(means[i]), scale = spread(tape->second_scale[i]);
         UNROLLED for (int j = 0; j < WIDTH; j += LANES)
@@ -126,10 +127,18 @@ static void feed_forward(const halo_encoder_weights *weights, const halo_window 
         .start = halo_repeated(weights->up_bias), .rectify = true, .c = hidden, .stride = HIDDEN});
     if (window->dropout > 0)
         halo_drop(*window, WIDTH, HIDDEN, hidden);
-    halo_sum_rows(length, HIDDEN, halo_rows(hidden, HIDDEN), 1 / (float)length, false, pooled);
-    for (ptrdiff_t word = 0; word < (ptrdiff_t)length * ENCODER_ACTIVE_WORDS; word++) {
-        const uint64_t bits = nonzero_bits(hidden + 64 * word);
-        memcpy(tape->active + 2 * word, &bits, sizeof bits);
+    for (ptrdiff_t word = 0; word < ENCODER_ACTIVE_WORDS; word++) {
+        const float *units = hidden + WIDTH * word;
+        sum_rows(length, units, HIDDEN, 1 / (float)length, pooled + WIDTH * word);
+        whole counts[WIDTH / LANES] = {0};
+        for (ptrdiff_t i = 0; i < length; i++) {
+            const uint64_t bits = nonzero_bits(units + i * HIDDEN);
+            UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++) counts[j] -=
+                load(units + i * HIDDEN + j * LANES) != 0;
+            memcpy(tape->active + 2 * (i * ENCODER_ACTIVE_WORDS + word), &bits, sizeof bits);
+        }
+        UNROLLED for (ptrdiff_t j = 0; j < WIDTH / LANES; j++)
+            store(tape->counts + WIDTH * word + j * LANES, to_real(counts[j]));
     }
 }
 

@@ -9,10 +9,13 @@
 #if defined(__SANITIZE_ADDRESS__) /* where unrolled loops take a minute to compile */
 #define UNROLLED
 #define PARTLY_UNROLLED
+#define TWICE_UNROLLED
 #elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #define PARTLY_UNROLLED _Pragma("clang loop unroll_count(4)")
+#define TWICE_UNROLLED _Pragma("clang loop unroll_count(2)")
 #else
+#define TWICE_UNROLLED _Pragma("GCC unroll 2")
 #define UNROLLED _Pragma("GCC unroll 16")
 #define PARTLY_UNROLLED _Pragma("GCC unroll 4")
 #endif

@@ -38,15 +38,17 @@ static void branch_backward(const halo_dade_pass *pass, int branch, int column, 
     const halo_encoder_backward_kernels *kernels = HALO_ISA_CHOOSE(halo_encoder_backward_kernels);
     const int token_width = pass->dade->token_width;
     for (halo_token_run run = {0}; halo_dade_next_run(pass->dade, branch, pass->rows, pass->histories, tape, &run);) {
-        float *d_projected = memset(pass->d->projected, 0, (size_t)run.tokens * sizeof *pass->d->projected);
+        float *d_projected =
+            memset(pass->d->projected, 0, (size_t)(run.unknown + run.known) * sizeof *pass->d->projected);
         for (int row = run.first; row < run.end; row++) {
             encoder.window = halo_dade_window(pass->dade, branch, pass->histories, pass->dropout, row);
             encoder.tape = halo_dade_place_window(tape, branch, &run, row, &encoder.window);
             encoder.d_projected = d_projected + (encoder.window.projected - run.projected);
             kernels->backward(&encoder, pass->d->summary[row] + column, pass->d->hidden_mean[row]);
         }
-        halo_multiply(&(halo_product){token_width, ENCODER_PROJECTED, run.tokens,
-                                      halo_transposed(run.oldest, token_width), halo_rows(d_projected, STRIDE),
+        halo_multiply(&(halo_product){token_width, ENCODER_PROJECTED, run.known,
+                                      halo_transposed(run.oldest, token_width),
+                                      halo_rows(d_projected + (ptrdiff_t)run.unknown * STRIDE, STRIDE),
                                       .accumulate = true, .c = gradient->table[0], .stride = STRIDE});
     }
 }

@@ -30,7 +30,6 @@ typedef struct {
     float scale[ENCODER_MAX_ROWS][16];                         /* a vector whose lanes sum to it */
     float queries[ENCODER_MAX_ROWS][ENCODER_WIDTH], keys[ENCODER_MAX_ROWS][ENCODER_WIDTH];
     float values[ENCODER_WIDTH / 4 * ENCODER_MAX_SCORE_STRIDE];
-    float unknown_token[ENCODER_PROJECTED]; /* added to, and never used */
 } halo_encoder_slopes;
 
 typedef struct {

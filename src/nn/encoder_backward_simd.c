@@ -12,24 +12,27 @@ static void feed_forward_backward(const halo_encoder_pass *pass, const float *d_
     const float share = 1 / ((float)length * (1 - pass->window.dropout));
     const float(*weights)[WIDTH] = pass->transposes->up;
     halo_encoder_gradient *gradient = pass->gradient;
-    _Alignas(64) float rest[WIDTH], slopes[HIDDEN];
-    for (int unit = 0; unit < HIDDEN; unit++)
-        slopes[unit] = share * d_hidden_mean[unit];
-    halo_sum_rows(length, WIDTH, halo_rows(pass->tape.normalised, WIDTH), 1, false, rest);
+    _Alignas(64) float rest[WIDTH], slopes[2][HIDDEN]; /* for a switch off, and on */
+    for (int unit = 0; unit < HIDDEN; unit += LANES) {
+        const real slope = share * load(d_hidden_mean + unit);
+        store(slopes[0] + unit, -slope);
+        store(slopes[1] + unit, slope);
+        add_to(gradient->up_bias + unit, slope * load(pass->tape.counts + unit));
+    }
+    sum_rows(length, pass->tape.normalised, WIDTH, 1, rest);
     real d_normalised[VECTORS] = {0};
     uint64_t before[ENCODER_ACTIVE_WORDS] = {0}, now[ENCODER_ACTIVE_WORDS];
     for (ptrdiff_t i = 0; i < length; i++) {
         memcpy(now, pass->tape.active + i * HIDDEN / 32, sizeof now);
         UNROLLED for (int j = 0; j < WIDTH; j += 16) __builtin_prefetch(pass->tape.mixed + i * WIDTH + j);
-        for (int word = 0; word < ENCODER_ACTIVE_WORDS; word++) {
+        for (size_t word = 0; word < ENCODER_ACTIVE_WORDS; word++) {
             for (uint64_t switches = now[word] ^ before[word]; switches; switches &= switches - 1) {
-                const ptrdiff_t unit = 64 * word + __builtin_ctzll(switches);
-                const float slope = slopes[unit];
-                slopes[unit] = -slope; /* for its next switch */
-                gradient->up_bias[unit] += slope * (float)(length - i);
+                const size_t bit = (unsigned)__builtin_ctzll(switches), unit = 64 * word + bit;
+                const float slope = slopes[now[word] >> bit & 1][unit], *row = as_given(weights[unit]);
+                float *d_row = gradient->up[unit];
                 UNROLLED for (ptrdiff_t j = 0; j < VECTORS; j++) {
-                    d_normalised[j] += slope * load(weights[unit] + j * LANES);
-                    add_to(gradient->up[unit] + j * LANES, slope * load(rest + j * LANES));
+                    d_normalised[j] += slope * load(row + j * LANES);
+                    add_to(d_row + j * LANES, slope * load(rest + j * LANES));
                 }
             }
             before[word] = now[word];
@@ -67,7 +70,9 @@ static void output_backward(const halo_encoder_pass *pass) {
         slope.at = memcpy(pass->d->change, pass->d->y, (size_t)length * sizeof *pass->d->y);
         halo_drop(pass->window, 0, WIDTH, pass->d->change[0]);
     }
-    halo_sum_rows(length, WIDTH, slope, 1, true, pass->gradient->out_bias);
+    float sum[WIDTH];
+    sum_rows(length, slope.at, WIDTH, 1, sum);
+    UNROLLED for (int j = 0; j < WIDTH; j += LANES) add_to(pass->gradient->out_bias + j, load(sum + j));
     halo_multiply(&(halo_product){WIDTH, WIDTH, length, halo_transposed(pass->tape.mixed, WIDTH), slope,
                                   .accumulate = true, .c = pass->gradient->out[0], .stride = WIDTH});
     halo_multiply(&(halo_product){length, WIDTH, WIDTH, slope, halo_rows(pass->transposes->out[0], WIDTH),
@@ -76,39 +81,45 @@ static void output_backward(const halo_encoder_pass *pass) {
         memset(pass->d->mixed[i], 0, sizeof pass->d->mixed[i]);
 }
 
-HALO_INLINE float *token_slope(const halo_encoder_pass *pass, ptrdiff_t place) {
-    const ptrdiff_t index = place - (pass->window.length - pass->window.known);
-    return index < 0 ? pass->d->unknown_token : pass->d_projected + index * ENCODER_PROJECTED_STRIDE;
-}
-
 /* The product of `a` and `b` is the derivative for a block of tokens' queries, keys or values in one group of heads,
- * which start at `part` of a projected token. It is taken back through scale (token + place) + bias. */
-static void part_backward(const halo_encoder_pass *pass, const attention_shape *shape, int first, ptrdiff_t part,
-                          halo_matrix a, const float *b) {
+ * which start at `part` of a projected token. It is taken back through their projection. */
+__attribute__((noinline)) static void part_backward(const halo_encoder_pass *pass, const attention_shape *shape,
+                                                    ptrdiff_t first, ptrdiff_t part, halo_matrix a, const float *b) {
     const halo_window *window = &pass->window;
+    const ptrdiff_t count = shape->length - first;
     for (ptrdiff_t column = 0; column < 4 * shape->depth; column += 2 * LANES) {
+        const ptrdiff_t at = first * STRIDE + part + column;
+        const float *tokens = as_given(window->projected + at),
+                    *places = as_given(pass->weights->table[window->token_width] + at);
+        float *d_tokens = (float *)as_given(pass->d_projected + at),
+              *d_places = (float *)as_given(pass->gradient->table[window->token_width] + at);
+        UNROLLED for (ptrdiff_t i = 0; i < BLOCK; i++) {
+            __builtin_prefetch(tokens + i * STRIDE);
+            __builtin_prefetch(places + i * STRIDE);
+            __builtin_prefetch(d_tokens + i * STRIDE);
+            __builtin_prefetch(d_places + i * STRIDE);
+        }
         block_sums sums = {0};
         add_products(sums, 2, shape->length, a, halo_rows(b + column, WIDTH));
-        const ptrdiff_t at = part + column;
+        const float *scales = pass->tape.scale + first;
+        float(*d_scales)[16] = pass->d->scale + first;
         real d_bias[2] = {0};
-        UNROLLED for (int i = 0; i < BLOCK; i++) {
-            const int place = first + i;
-            if (place >= shape->length)
+        UNROLLED for (ptrdiff_t i = 0; i < BLOCK; i++) {
+            if (i >= count)
                 break;
-            const float *token = halo_projected_token(window, place) + at, scale = pass->tape.scale[place];
-            const float *own = pass->weights->table[window->token_width + place] + at;
-            float *d_token = token_slope(pass, place) + at;
-            float *d_own = pass->gradient->table[window->token_width + place] + at;
-            real d_scale = load(pass->d->scale[place]);
+            const real scale = spread(scales[i]);
+            real d_scale = load(d_scales[i]);
             UNROLLED for (ptrdiff_t j = 0; j < 2; j++) {
+                const ptrdiff_t entry = i * STRIDE + j * LANES;
                 d_bias[j] += sums[i][j];
-                d_scale += sums[i][j] * (load(token + j * LANES) + load(own + j * LANES));
-                add_to(d_token + j * LANES, scale * sums[i][j]);
-                add_to(d_own + j * LANES, scale * sums[i][j]);
+                d_scale += sums[i][j] * (load(tokens + entry) + load(places + entry));
+                add_to(d_tokens + entry, scale * sums[i][j]);
+                add_to(d_places + entry, scale * sums[i][j]);
             }
-            store(pass->d->scale[place], d_scale);
+            store(d_scales[i], d_scale);
         }
-        UNROLLED for (ptrdiff_t j = 0; j < 2; j++) add_to(pass->gradient->qkv_bias + at - WIDTH + j * LANES, d_bias[j]);
+        float *bias = pass->gradient->qkv_bias + (part - ENCODER_QUERY) + column;
+        UNROLLED for (ptrdiff_t j = 0; j < 2; j++) add_to(bias + j * LANES, d_bias[j]);
     }
 }
 
@@ -162,14 +173,14 @@ static void group_backward(const halo_encoder_pass *pass, const attention_shape 
                                    d->mixed[first] + column,
                                    d->scores + first * stride};
         softmax_backward(shape, &block);
-        part_backward(pass, shape, (int)first, ENCODER_QUERY + column, (halo_matrix){block.d_scores, stride, 4},
+        part_backward(pass, shape, first, ENCODER_QUERY + column, (halo_matrix){block.d_scores, stride, 4},
                       d->keys[0] + column);
     }
     for (ptrdiff_t first = 0; first < shape->length; first += BLOCK)
-        part_backward(pass, shape, (int)first, ENCODER_KEY + column, (halo_matrix){d->scores + 4 * first, 4, stride},
+        part_backward(pass, shape, first, ENCODER_KEY + column, (halo_matrix){d->scores + 4 * first, 4, stride},
                       d->queries[0] + column);
     for (ptrdiff_t first = 0; first < shape->length; first += BLOCK)
-        part_backward(pass, shape, (int)first, ENCODER_VALUE + column, (halo_matrix){attention + 4 * first, 4, stride},
+        part_backward(pass, shape, first, ENCODER_VALUE + column, (halo_matrix){attention + 4 * first, 4, stride},
                       d->mixed[0] + column);
 }
 
@@ -178,21 +189,24 @@ static void attention_backward(const halo_encoder_pass *pass) {
     const attention_shape shape = attention_shape_of(window);
     halo_encoder_slopes *d = pass->d;
     memset(d->scale, 0, (size_t)shape.length * sizeof *d->scale);
-    find_rows(pass->weights, window, pass->tape.scale, ENCODER_QUERY, 0, shape.length, d->queries[0]);
-    find_rows(pass->weights, window, pass->tape.scale, ENCODER_KEY, 0, shape.length, d->keys[0]);
-    find_columns(pass->weights, window, pass->tape.scale, ENCODER_VALUE, &shape, shape.sharpness, d->values);
+    find_rows(projection_of(pass->weights, window, &pass->tape, ENCODER_QUERY), 0, shape.length, d->queries[0]);
+    find_rows(projection_of(pass->weights, window, &pass->tape, ENCODER_KEY), 0, shape.length, d->keys[0]);
+    find_columns(projection_of(pass->weights, window, &pass->tape, ENCODER_VALUE), &shape, shape.sharpness, d->values);
     for (int group = 0; group < shape.groups; group++)
         group_backward(pass, &shape, group);
 }
 
 /* x reaches the loss through y, and through its scale. */
 static void embedding_backward(const halo_encoder_pass *pass) {
-    const halo_window *window = &pass->window;
-    for (ptrdiff_t i = 0; i < window->length; i++) {
-        const float *token = halo_projected_token(window, i), *place = pass->weights->table[window->token_width + i];
+    for (ptrdiff_t i = 0; i < pass->window.length; i++) {
+        const ptrdiff_t row = pass->window.token_width + i;
+        const float *token = pass->window.projected + i * STRIDE, *place = pass->weights->table[row];
+        float *d_token = pass->d_projected + i * STRIDE, *d_place = pass->gradient->table[row];
         const float *d_y = pass->d->y[i], scale = pass->tape.scale[i], mean = pass->tape.mean[i];
-        float *d_token = token_slope(pass, i), *d_place = pass->gradient->table[window->token_width + i];
         const float along = total(load(pass->d->scale[i])) * (scale * scale * scale / WIDTH);
+        UNROLLED for (int j = 0; j < WIDTH; j += 16) { /* the next window's */
+            __builtin_prefetch(pass->tape.normalised + pass->tape.floats + i * WIDTH + j);
+        }
         UNROLLED for (int j = 0; j < WIDTH; j += LANES) {
             const real d_x = load(d_y + j) - along * (load(token + j) + load(place + j) - mean);
             add_to(d_token + j, d_x);

@@ -59,7 +59,7 @@ static inline darrl_case random_darrl(int state_width, int actions, halo_dade da
     halo_random *dropout = HALO_TAKE(&c.arena, halo_random, rows);
     const ptrdiff_t width = dade.token_width;
     for (int row = 0; row < rows; row++) {
-        const int first_rows[] = {70, 3, 0}, known = row < 3 ? first_rows[row] : halo_random_below(&c.random, 70);
+        const int first_rows[] = {70, 3, 0, 2}, known = row < 4 ? first_rows[row] : halo_random_below(&c.random, 70);
         if (row > 3 && row % SHARING_ROWS != 0) {
             const int later = halo_random_below(&c.random, MOST_LATER + 1);
             histories[row] =
