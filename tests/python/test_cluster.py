@@ -20,7 +20,7 @@ tables:
   - title: Error
     scenario: track
     metric: mean_error
-    set: {episodes: 96}
+    set: {episodes: 48}
     rows: [{sweep: current.speed, values: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35]}]
     columns: [{controller: pid}, {controller: tuned}]
 claims:

@@ -102,6 +102,16 @@ def test_the_quick_version_is_flagged_and_takes_further_controllers(seeded):
     assert {run["episodes"] for run in quick["runs"]} == {2}
 
 
+def test_trainings_that_another_version_named_are_kept(seeded):
+    program, full = seeded
+    shutil.copytree(program.folder / "s", program.folder / "moved")
+    older = program.folder / "moved/trained/clone-0123abcd"
+    (program.folder / "moved" / full["trained"][0]["folder"]).rename(older)
+    again = program.json("study", "mine.yaml", "--out", "moved", "--resume")
+    assert again["trained"] == [full["trained"][0] | {"folder": "trained/clone-0123abcd"}, *full["trained"][1:]]
+    assert again["tables"] == full["tables"]
+
+
 def test_verdicts_follow_the_intervals_that_compare_gives(halocline, tmp_path):
     pid = halocline.json("compare", "track", "pid", "lqi", "--episodes", 8)
     mean, (low, high) = pid["mean_error"], pid["intervals"]["mean_error"]

@@ -7,7 +7,7 @@
 typedef struct {
     void (*start)(int *rank, int *count);
     void (*stop)(void);
-    /* Returns the greatest of the ranks' values. It sleeps while it waits, and the three below do not. */
+    /* Returns the greatest of the ranks' values. It sleeps while it waits, so call it before those below. */
     int (*meet)(int value);
     void (*share)(void *bytes, int size, int from);
     /* `all` has `size` bytes for each rank, and this one's are in place. */

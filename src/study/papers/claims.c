@@ -135,7 +135,7 @@ static void write_row(const halo_plan_claim *claim, halo_text *html) {
     int holding = 0;
     for (int i = 0; i < claim->test_count; i++)
         holding += findings[i].verdict == HOLDS;
-    halo_text_printf(html, "<tr><td style=\"white-space:nowrap;color:var(--%s)\"><b>%s</b></td><td>", colours[overall],
+    halo_text_printf(html, "<tr><td style=\"width:9em;color:var(--%s)\"><b>%s</b></td><td>", colours[overall],
                      verdict_words[overall]);
     halo_html_text(html, claim->words.claim);
     halo_text_add(html, " ");
