@@ -6,7 +6,7 @@ add_compile_options(-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sani
 add_link_options(-fsanitize=fuzzer,address,undefined)
 add_subdirectory(../.. halocline EXCLUDE_FROM_ALL)
 
-foreach(name scenario robot thrust_table route commands log dive_log safetensors ardusub)
+foreach(name scenario robot thrust_table route commands log dive_log safetensors progress study ardusub)
     add_executable(fuzz_${name} fuzz_${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE halo_static halo_internal)
 endforeach()
