@@ -26,6 +26,9 @@ typedef struct {
 
 HALO_API halo_environment_shape halo_environment_shape_of(const halo_scenario *scenario);
 
+/* What was assumed or changed as the scenario was loaded, which a run would give as its notes; NULL past the last. */
+HALO_API const char *halo_environment_note(const halo_scenario *scenario, int index);
+
 /* Zero means the default. */
 typedef struct {
     int count;              /* of environments; default: 1 */

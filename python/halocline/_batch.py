@@ -1,6 +1,7 @@
 """The library's batch of environments, with a user's own observation and reward."""
 
 import ctypes
+import itertools
 from collections.abc import Callable
 from ctypes import addressof, byref, c_char
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._calls import Error, Handle, InputError, call, count_of, fail
+from ._calls import Error, Handle, InputError, call, count_of, fail, log_note
 from ._native import library
 from .measurements import MEASUREMENT, TRUTH, Array, Lease, Measurements, Observe, Truth, columns_of, rows_of
 from .scenario import Scenario
@@ -85,6 +86,10 @@ class Batch:
         )
         create, free = library.halo_environment_create, library.halo_environment_free
         self._handle = Handle(create, free, scenario._handle, byref(options), needs=scenario)
+        for index in itertools.count():
+            if not (note := library.halo_environment_note(scenario._handle, index)):
+                break
+            log_note(note, None)
         self.scenario, self.count = scenario, count
         self._observe, self._reward = observe, reward
         self.commands = np.zeros((count, scenario.thrusters), np.float32)

@@ -182,6 +182,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "results_table": (_TEXT, _POINTER),
     "results_free": (None, _POINTER),
     "environment_shape_of": (EnvironmentShape, _POINTER),
+    "environment_note": (_TEXT, _POINTER, c_int),
     "environment_create": (_STATUS, _POINTER, _POINTER, _POINTER),
     "environment_free": (None, _POINTER),
     "environment_reset": (_STATUS, _POINTER, _POINTER, _POINTER, _POINTER),

@@ -30,6 +30,8 @@ class Progress:
 class RunOptions(TypedDict, total=False):
     out: Name | None
     """The folder for the report and the run's other files."""
+    resume: bool
+    """Carries on the stopped run in `out`."""
     threads: int | None
     progress: Callable[[Progress], object] | None
     """An exception that it raises stops the run."""
@@ -98,7 +100,9 @@ def run(function: Callable[..., int], *arguments: object, options: RunOptions, e
         return not errors
 
     threads = count_of("threads", options.get("threads"))
-    native = _native.RunOptions(threads, encode(out), _native.ProgressCallback(report), log_note)
+    native = _native.RunOptions(
+        threads, encode(out), _native.ProgressCallback(report), log_note, resume=options.get("resume", False)
+    )
     with _deferring_interrupts(errors):
         try:
             results = Handle(function, library.halo_results_free, *arguments, byref(native))
@@ -111,12 +115,12 @@ def run(function: Callable[..., int], *arguments: object, options: RunOptions, e
 
 
 @contextlib.contextmanager
-def with_folder(command: str, subject: Name, resume: bool, options: RunOptions) -> Iterator[RunOptions]:
+def with_folder(command: str, subject: Name, options: RunOptions) -> Iterator[RunOptions]:
     """For a run that needs one: unless `out` is given, a new one under runs/, named as the program names it."""
     if options.get("out") is not None:
         yield options
         return
-    if resume:
+    if options.get("resume"):
         raise InputError("give the folder of the run to resume as `out`")
     stem = f"runs/{command}-{re.sub(r'[^A-Za-z0-9_]', '-', Path(subject).stem)}-{time.strftime('%Y%m%d-%H%M%S')}"
     for copy in itertools.count(1):

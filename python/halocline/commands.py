@@ -98,12 +98,11 @@ def compare(scenario: Scenario | Name, *controllers: Controller | Name, **option
     return run(library.halo_compare, scenario._handle, array, len(handles), options=options, errors=errors)
 
 
-def train(
-    scenario: Scenario | Name, method: str | None = None, *, resume: bool = False, **options: Unpack[RunOptions]
-) -> Results:
+def train(scenario: Scenario | Name, method: str | None = None, **options: Unpack[RunOptions]) -> Results:
     """Trains a controller, which is then `results.controller`, and evaluates it beside the classical ones."""
     scenario = as_scenario(scenario)
-    with with_folder("train", scenario.name, resume, options) as options:
+    resume = options.get("resume", False)
+    with with_folder("train", scenario.name, options) as options:
         return run(library.halo_train, scenario._handle, encode(method), resume, options=options, errors=[])
 
 
@@ -115,7 +114,6 @@ def study(
     seed: int | None = None,
     episodes: int | None = None,
     settings: Settings | None = None,
-    resume: bool = False,
     quick: bool = False,
     seeds: int | None = None,
     controllers: Sequence[Name] = (),
@@ -123,9 +121,9 @@ def study(
 ) -> Results:
     """Trains and flies all that a study needs, with these changes to each of its scenarios."""
     changes = scenario_changes(vehicle, route, seed, episodes, settings)
-    further = _files(controllers)
+    resume, further = options.get("resume", False), _files(controllers)
     choices = _native.StudyChoices(resume, quick, count_of("seeds", seeds), further.items, further.count)
-    with with_folder("study", name, resume, options) as options:
+    with with_folder("study", name, options) as options:
         return run(library.halo_study_with, encode(name), byref(changes), byref(choices), options=options, errors=[])
 
 
@@ -146,5 +144,5 @@ def identify(
     """Fits a vehicle's model to a log, and writes vehicle.yaml in `results.folder`."""
     lists = _files(log), _files(validate), _files(water), strings(assignments(columns)), strings(assignments(settings))
     request = _native.IdentifyRequest(encode(vehicle), *lists)
-    with with_folder("identify", vehicle, False, options) as options:
+    with with_folder("identify", vehicle, options) as options:
         return run(library.halo_identify, byref(request), options=options, errors=[])

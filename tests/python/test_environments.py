@@ -155,6 +155,11 @@ def test_unseeded_environments_differ_and_a_pickled_one_works():
     assert not np.array_equal(*flown)
 
 
+def test_what_was_changed_in_the_scenario_is_told(caplog):
+    halocline.Environment("track", settings={"speed": 3, "route.length": 5})
+    assert "m/s" in caplog.text
+
+
 def test_mistakes_are_named():
     with pytest.raises(halocline.InputError, match="is 65537; give 1 to 65536"):
         halocline.VectorEnvironment("track", 65537)

@@ -83,11 +83,17 @@ def test_errors_carry_the_library_s_message(halocline):
         package.simulate("track", "pid", episodes=3)
 
 
-def test_ctrl_c_stops_training(tmp_path):
+def test_ctrl_c_stops_training_which_then_resumes(tmp_path):
+    def interrupt(_):
+        if (tmp_path / "checkpoint.safetensors").exists():
+            signal.raise_signal(signal.SIGINT)
+
+    scenario = package.Scenario("track", episodes=2, settings=QUICK)
     with pytest.raises(KeyboardInterrupt):
-        package.train("track", out=tmp_path, progress=lambda _: signal.raise_signal(signal.SIGINT))
+        package.train(scenario, out=tmp_path, progress=interrupt)
     assert not (tmp_path / "metrics.json").exists()
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert package.train(scenario, out=tmp_path, resume=True).controller.exists()
 
 
 class Wrapped(package.Controller):

@@ -192,6 +192,10 @@ void halo_environment_read(const halo_environment_batch *batch, halo_truth *trut
                             measurements ? measurements + first : NULL);
 }
 
+const char *halo_environment_note(const halo_scenario *scenario, int index) {
+    return index >= 0 && index < scenario->notes.count ? scenario->notes.text[index] : NULL;
+}
+
 const char *halo_environment_ending(int ending) {
     return ending >= HALO_RUNNING && ending < HALO_END_NOT_FINITE ? halo_ending_name((halo_ending)ending) : NULL;
 }
