@@ -1,6 +1,7 @@
 """The package as pip installs it, away from the checkout."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -21,7 +22,8 @@ def output(*command, folder=None, env=None):
 def installed(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    output(*pip, "wheel", "--no-build-isolation", "--no-deps", "--wheel-dir", folder, root)
+    variables = {"CC": "cc", **os.environ}  # pip would say gcc, and ccache tells compilers apart by name
+    output(*pip, "wheel", "--no-build-isolation", "--no-deps", "--wheel-dir", folder, root, env=variables)
     output(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
     output(*pip, "--python", folder / "venv/bin/python", "install", "--no-deps", *folder.glob("*.whl"))
     return folder / "venv"
