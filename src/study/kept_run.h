@@ -26,8 +26,8 @@ static inline int halo_part_count(int episodes, int part_size) { return (episode
 
 /* Sets `hash`, which the calls below need. */
 halo_status halo_kept_run_name(halo_kept_run *kept, halo_message *message);
-/* Does nothing if the part is there. `job` tells apart those that may be flying the same part at once. */
-halo_status halo_kept_run_fly(const halo_kept_run *kept, int part, int job, halo_meter *meter, halo_message *message);
+/* Flies a part, unless it is there. `job` tells apart those that may be flying the same part at once. */
+halo_status halo_kept_run_fly(const halo_kept_run *kept, int index, int job, halo_meter *meter, halo_message *message);
 /* Fills an evaluation that has room for all the episodes. Its trace stays as it is, unless one is kept. */
 halo_status halo_kept_run_load(const halo_kept_run *kept, halo_evaluation *evaluation, halo_message *message);
 /* Flies every part, over the meter's ranks. */

@@ -104,7 +104,7 @@ static sentence evidence_of(const halo_plan_test *test, const finding *f) {
 
 /* With the first few of the tests that decide it. */
 static void write_claim(const halo_plan_claim *claim, halo_text *text) {
-    finding findings[HALO_PLAN_MAX_TESTS];
+    finding findings[HALO_PLAN_MAX_TESTS] = {0};
     const verdict overall = weigh(claim, findings);
     const halo_study_words *words = &claim->words;
     halo_text_printf(text, "%-13s  %s", verdict_words[overall], words->claim);

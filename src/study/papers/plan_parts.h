@@ -19,10 +19,12 @@ typedef struct halo_plan_part {
     halo_plan_setting *settings;
 } halo_plan_part;
 
+enum { HALO_PLAN_STACK_DEPTH = 4 };
+
 /* The parts that together describe a cell or a line. Each overrides those before it. */
 typedef struct {
     int count;
-    const halo_plan_part *parts[4];
+    const halo_plan_part *parts[HALO_PLAN_STACK_DEPTH];
 } halo_plan_stack;
 
 /* For a node whose keys have been checked. `swept` is one of its `values`, or NULL. */

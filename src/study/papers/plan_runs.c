@@ -32,7 +32,7 @@ halo_status halo_plan_load_scenario(halo_plan *plan, const halo_plan_stack *stac
     const halo_node *name;
     HALO_TRY(halo_plan_require(stack, "scenario", &name, message));
     halo_scenario_changes changes = plan->changes;
-    const halo_plan_part *parts[1 + HALO_COUNT(stack->parts)] = {plan->base};
+    const halo_plan_part *parts[1 + HALO_PLAN_STACK_DEPTH] = {plan->base};
     memcpy(parts + 1, stack->parts, sizeof stack->parts);
     for (int i = 0; i <= stack->count; i++)
         changes.setting_count += parts[i]->setting_count;
