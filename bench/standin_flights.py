@@ -1,6 +1,6 @@
 """Flies `halocline pilot` against the stand-in autopilot in real time, and prints what docs/deployment.md reports.
 
-Run it with the packages of tests/python/requirements.txt, after ./run has built the program. It takes six minutes.
+Run it with the packages of tests/python/requirements.txt, after ./run has built the program. It takes nine minutes.
 """
 
 import contextlib
@@ -39,7 +39,7 @@ def main() -> None:
     print(f"Neutral after telemetry is cut, the slowest of 5: {max(seconds_to_neutral() for _ in range(5)):.3f} s")
     with tempfile.TemporaryDirectory() as folder:
         program(Path(folder))("train", "field", "--vehicle", tests.VEHICLE, "--episodes", 1, "--out", "adjoint")
-        for controller in ["pid", "mpc", f"{folder}/adjoint"]:
+        for controller in ["pid", "mpc", "ladrc", f"{folder}/adjoint"]:
             for case in CASES:
                 print(f"{Path(controller).name}, {case}: {mean_error(controller, case):.3f} m", flush=True)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from pymavlink import mavutil
 from standin import NEUTRAL, NO_POSITION, PARAMETERS, Autopilot, Physics, motor_outputs, parse
 
@@ -30,9 +31,9 @@ RELEASED = [0] * 6
 class Dive:
     """The program, and an autopilot for it to talk to."""
 
-    def __init__(self, halocline, stack, water=CURRENT, **settings):
+    def __init__(self, halocline, stack, water=CURRENT, vehicle=VEHICLE, **settings):
         self.halocline, self.stack = halocline, stack
-        self.autopilot = Autopilot(stack.enter_context(Physics(halocline.path, VEHICLE, *water)), **settings)
+        self.autopilot = Autopilot(stack.enter_context(Physics(halocline.path, vehicle, *water)), **settings)
         stack.callback(self.autopilot.socket.close)
         np.savetxt(halocline.folder / "route.csv", CORNERS, "%g", ",", header="north,east,down", comments="")
         self.log = halocline.folder / "out/trajectory.csv"
@@ -152,6 +153,21 @@ def test_a_route_in_latitude_and_longitude_needs_no_anchor_and_reversed_motors_a
     assert flight.autopilot.state["position"] == pytest.approx([2.21, 0, 0.3], abs=0.15)
     rows = flight.rows()
     assert np.mean(rows["u1"]) == pytest.approx(np.mean(rows["wanted1"]), rel=0.3)
+
+
+def test_a_pose_is_held_with_six_thrusters(dive, halocline):
+    vehicle = yaml.safe_load(halocline("show", VEHICLE).stdout) | {"mixer": "ardusub-vectored"}
+    del vehicle["thrusters"][6:]
+    for thruster in vehicle["thrusters"][4:]:
+        thruster["position"][0] = 0
+    vehicle["center_of_buoyancy"] = [0, 0, -0.05]  # since nothing else holds its pitch
+    path = halocline.folder / "six.yaml"
+    path.write_text(yaml.safe_dump(vehicle))
+    flight = dive(vehicle=path, parameters={"FRAME_CONFIG": 1, "MOT_FV_CPLNG_K": 0}).start(*HOVER, "--vehicle", path)
+    flight.run_for(6)
+    flight.process.terminate()
+    assert "The sticks are at neutral, and released" in flight.finish(1)
+    assert flight.metrics()["mean_error"] < 0.05
 
 
 def test_cut_telemetry_brings_neutral(dive):
