@@ -53,7 +53,7 @@ void cli_print_help(const cli_command *command) {
         char form[32];
         snprintf(form, sizeof form, "--%s %s", options[i].name, options[i].value);
         if (takes(command, i))
-            printf("  %-16s %s\n", form, options[i].help);
+            printf("  %-17s %s\n", form, options[i].help);
     }
 }
 
