@@ -61,9 +61,13 @@ HALO_INLINE void add_scores(block_sums sums, const int vectors, const attention_
         EACH_OF_BLOCK(vectors) sums[i][j] += swap_neighbours(sums[i][j]);
 }
 
+HALO_INLINE void prefetch_two_vectors(const float *at) {
+    UNROLLED for (int j = 0; j < 2 * LANES; j += 16) __builtin_prefetch(at + j);
+}
+
 /* A minibatch's scores are too many for the second-level cache. */
 HALO_INLINE void prefetch_next_block(const attention_shape *shape, const float *scores) {
-    UNROLLED for (ptrdiff_t i = BLOCK; i < 2 * BLOCK; i++) __builtin_prefetch(scores + i * shape->stride);
+    UNROLLED for (ptrdiff_t i = BLOCK; i < 2 * BLOCK; i++) prefetch_two_vectors(scores + i * shape->stride);
 }
 
 /* The query, key or value of a window's tokens is scale (token + place) + bias. */

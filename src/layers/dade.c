@@ -20,7 +20,7 @@ static halo_normed_layout take_normed(size_t *count, int outputs) {
 }
 
 halo_dade_layout halo_dade_layout_of(const halo_dade *dade) {
-    halo_dade_layout layout = {.fusion = {2, {0, WIDTH, HALO_DADE_FEATURES}, HALO_RELU}};
+    halo_dade_layout layout = {.fusion = {2, {0, WIDTH, HALO_DADE_FEATURES}, .activation = HALO_RELU}};
     for (int branch = 0; branch < HALO_DADE_BRANCHES; branch++) {
         if (dade->windows[branch] == 0)
             continue;
@@ -139,7 +139,7 @@ void halo_dade_prepare(const halo_dade *dade, const float *parameters, float *pr
 halo_window halo_dade_window(const halo_dade *dade, int branch, const halo_history *histories,
                              const halo_random *dropout, int row) {
     const int length = dade->windows[branch], known = histories[row].known < length ? histories[row].known : length;
-    halo_window window = {length, dade->token_width, dade->heads, .known = known};
+    halo_window window = {length, dade->token_width, dade->heads, .known = known, .bfloat16 = dade->bfloat16};
     if (known > 0)
         window.oldest_known = histories[row].newest - (ptrdiff_t)(known - 1) * dade->token_width;
     if (dropout) {

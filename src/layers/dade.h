@@ -14,6 +14,7 @@ typedef struct {
     int windows[HALO_DADE_BRANCHES]; /* short and long, up to HALO_DADE_MAX_WINDOW tokens; 0 drops the branch */
     int heads;                       /* 2, 4 or 8 */
     float dropout; /* in [0, 1): the share dropped of attention's output and of the feed-forward hidden units */
+    bool bfloat16; /* as a halo_product's, for the products of tokens with `out` and `up`; for training only */
 } halo_dade;
 
 /* One sample. Tokens are contiguous, oldest first; those before the known ones count as zeros and are never read. */

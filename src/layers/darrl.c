@@ -7,9 +7,9 @@ halo_darrl halo_darrl_shape(int state_width, int actions, halo_dade dade) {
     halo_darrl network = {
         .state_width = state_width,
         .actions = actions,
-        .encoder = {2, {state_width, 128, HALO_DARRL_CODE}, HALO_RELU},
-        .actor = {3, {trunk, 256, 256, actions}, HALO_RELU},
-        .critic = {3, {trunk, 256, 256, 1}, HALO_RELU},
+        .encoder = {2, {state_width, 128, HALO_DARRL_CODE}, .activation = HALO_RELU},
+        .actor = {3, {trunk, 256, 256, actions}, .activation = HALO_RELU},
+        .critic = {3, {trunk, 256, 256, 1}, .activation = HALO_RELU},
         .dade = dade,
     };
     network.actor_at = network.encoder_at + halo_mlp_parameter_count(&network.encoder);

@@ -33,6 +33,9 @@ typedef struct {
 
 /* Windows of 0 leave DADE out. */
 halo_darrl halo_darrl_shape(int state_width, int actions, halo_dade dade);
+static inline void halo_darrl_use_bfloat16(halo_darrl *network, bool use) {
+    network->encoder.bfloat16 = network->actor.bfloat16 = network->critic.bfloat16 = network->dade.bfloat16 = use;
+}
 /* `feature_gain` scales DADE's last layer: 0 starts its feature at zero. log_std starts at zero. */
 void halo_darrl_initialise(const halo_darrl *network, halo_random random, double feature_gain, float *parameters);
 

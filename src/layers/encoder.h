@@ -60,6 +60,7 @@ typedef struct {
     const float *projected; /* its tokens times the table, in rows of ENCODER_PROJECTED_STRIDE */
     float dropout;
     uint32_t dropout_key;
+    bool bfloat16;
 } halo_window;
 
 /* The activations of a window that the backward pass cannot cheaply find again. Arrays have a row for each token. */

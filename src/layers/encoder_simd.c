@@ -104,7 +104,7 @@ static void add_attention(const halo_encoder_weights *weights, const halo_window
     float *y = tape->normalised, means[HALO_DADE_MAX_WINDOW];
     halo_multiply(&(halo_product){length, WIDTH, WIDTH, halo_rows(tape->mixed, WIDTH),
                                   halo_rows(weights->out[0], WIDTH), .start = halo_repeated(weights->out_bias),
-                                  .c = change, .stride = WIDTH});
+                                  .c = change, .stride = WIDTH, .bfloat16 = window->bfloat16});
     if (window->dropout > 0)
         halo_drop(*window, 0, WIDTH, change);
     for (int i = 0; i < length * WIDTH; i += LANES)
@@ -122,9 +122,10 @@ static void add_attention(const halo_encoder_weights *weights, const halo_window
 static void feed_forward(const halo_encoder_weights *weights, const halo_window *window, const halo_encoder_tape *tape,
                          float *hidden, float *pooled) {
     const int length = window->length;
-    halo_multiply(&(halo_product){
-        length, HIDDEN, WIDTH, halo_rows(tape->normalised, WIDTH), halo_rows(weights->up[0], ENCODER_HIDDEN_STRIDE),
-        .start = halo_repeated(weights->up_bias), .rectify = true, .c = hidden, .stride = HIDDEN});
+    halo_multiply(&(halo_product){length, HIDDEN, WIDTH, halo_rows(tape->normalised, WIDTH),
+                                  halo_rows(weights->up[0], ENCODER_HIDDEN_STRIDE),
+                                  .start = halo_repeated(weights->up_bias), .rectify = true, .c = hidden,
+                                  .stride = HIDDEN, .bfloat16 = window->bfloat16});
     if (window->dropout > 0)
         halo_drop(*window, WIDTH, HIDDEN, hidden);
     for (ptrdiff_t word = 0; word < ENCODER_ACTIVE_WORDS; word++) {

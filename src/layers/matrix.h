@@ -30,7 +30,8 @@ typedef struct {
     halo_matrix gate;  /* from halo_rows, or left out: results become zero where it is not positive */
     float *c;
     ptrdiff_t stride;
-    bool sparse; /* half or more of `a` is zero, and may be skipped; finite results are the same either way */
+    bool sparse;   /* half or more of `a` is zero, and may be skipped; finite results are the same either way */
+    bool bfloat16; /* rounds `a` and `b` to bfloat16, unless the columns or the depth are under 16 */
 } halo_product;
 
 typedef struct {
@@ -39,7 +40,18 @@ typedef struct {
 } halo_matrix_kernels;
 HALO_ISA_DECLARE(halo_matrix_kernels, halo_matrix_kernels);
 
+typedef struct {
+    void (*multiply)(const halo_product *product);
+} halo_bfloat16_kernels;
+HALO_ISA_DECLARE(halo_bfloat16_kernels, halo_bfloat16_kernels);
+
 static inline void halo_multiply(const halo_product *product) {
+#ifdef HALO_ISA_CHOOSE_BFLOAT16 /* only training rounds, so an export leaves these kernels out */
+    if (product->bfloat16 && product->columns >= 16 && product->depth >= 16) {
+        HALO_ISA_CHOOSE_BFLOAT16(halo_bfloat16_kernels)->multiply(product);
+        return;
+    }
+#endif
     HALO_ISA_CHOOSE(halo_matrix_kernels)->multiply(product);
 }
 /* In place, within 2e-7. */

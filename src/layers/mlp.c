@@ -54,7 +54,7 @@ void halo_mlp_forward(const halo_mlp *mlp, const float *parameters, int rows, co
                                       .start = halo_repeated(weights + (ptrdiff_t)inputs * outputs),
                                       .rectify = hidden && mlp->activation == HALO_RELU, .c = to,
                                       .stride = hidden ? hidden_stride : output_stride,
-                                      .sparse = halo_mlp_is_sparse(mlp, layer)});
+                                      .sparse = halo_mlp_is_sparse(mlp, layer), .bfloat16 = mlp->bfloat16});
         if (hidden && mlp->activation == HALO_TANH)
             for (int row = 0; row < rows; row++)
                 halo_tanh(to + row * hidden_stride, outputs);

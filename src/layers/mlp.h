@@ -19,6 +19,7 @@ typedef struct {
     int layers;                          /* of weights: {82, 128, 64} has two */
     int widths[HALO_MLP_MAX_LAYERS + 1]; /* the input's first, the output's last */
     halo_activation activation;          /* of the hidden layers */
+    bool bfloat16;                       /* as a halo_product's; for training only */
 } halo_mlp;
 
 /* Whether a layer's products gain by skipping inactive units: it must lie between two wide, rectified ones. */

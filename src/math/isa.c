@@ -18,6 +18,14 @@ halo_isa halo_isa_active(void) {
     return supported < limit ? supported : limit;
 }
 
+bool halo_isa_has_bfloat16(void) {
+#ifdef __x86_64__
+    return halo_isa_active() == HALO_ISA_AVX512 && __builtin_cpu_supports("avx512bf16");
+#else
+    return false;
+#endif
+}
+
 void halo_isa_limit(halo_isa widest) { limit = widest; }
 
 const char *halo_isa_name(halo_isa isa) {

@@ -2,12 +2,16 @@
 #ifndef HALO_MATH_ISA_H
 #define HALO_MATH_ISA_H
 
+#include <stdbool.h>
+
 typedef enum { HALO_ISA_PORTABLE, HALO_ISA_AVX2, HALO_ISA_AVX512 } halo_isa;
 
 /* The widest instruction set that the processor has and that halo_isa_limit allows. */
 halo_isa halo_isa_active(void);
 /* Call before any kernel is in use. */
 void halo_isa_limit(halo_isa widest);
+/* Whether AVX-512 is active, on a processor that also has its bfloat16 instructions. */
+bool halo_isa_has_bfloat16(void);
 const char *halo_isa_name(halo_isa isa);
 
 #ifndef HALO_ISA
@@ -25,8 +29,12 @@ const char *halo_isa_name(halo_isa isa);
     (halo_isa_active() == HALO_ISA_AVX512 ? &name##_avx512 \
      : halo_isa_active() == HALO_ISA_AVX2 ? &name##_avx2   \
                                           : &name##_portable)
+/* For a file whose AVX-512 build needs those instructions. */
+#define HALO_ISA_CHOOSE_BFLOAT16(name) \
+    (halo_isa_has_bfloat16() ? &name##_avx512 : halo_isa_active() >= HALO_ISA_AVX2 ? &name##_avx2 : &name##_portable)
 #else
 #define HALO_ISA_DECLARE(type, name) extern const type name##_portable
+#define HALO_ISA_CHOOSE_BFLOAT16(name) (&name##_portable)
 #define HALO_ISA_CHOOSE(name) (&name##_portable)
 #endif
 

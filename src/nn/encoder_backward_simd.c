@@ -74,9 +74,10 @@ static void output_backward(const halo_encoder_pass *pass) {
     sum_rows(length, slope.at, WIDTH, 1, sum);
     UNROLLED for (int j = 0; j < WIDTH; j += LANES) add_to(pass->gradient->out_bias + j, load(sum + j));
     halo_multiply(&(halo_product){WIDTH, WIDTH, length, halo_transposed(pass->tape.mixed, WIDTH), slope,
-                                  .accumulate = true, .c = pass->gradient->out[0], .stride = WIDTH});
+                                  .accumulate = true, .c = pass->gradient->out[0], .stride = WIDTH,
+                                  .bfloat16 = pass->window.bfloat16});
     halo_multiply(&(halo_product){length, WIDTH, WIDTH, slope, halo_rows(pass->transposes->out[0], WIDTH),
-                                  .c = pass->d->mixed[0], .stride = WIDTH});
+                                  .c = pass->d->mixed[0], .stride = WIDTH, .bfloat16 = pass->window.bfloat16});
     for (int i = length; i < halo_encoder_rows(length); i++)
         memset(pass->d->mixed[i], 0, sizeof pass->d->mixed[i]);
 }
@@ -94,10 +95,10 @@ __attribute__((noinline)) static void part_backward(const halo_encoder_pass *pas
         float *d_tokens = (float *)as_given(pass->d_projected + at),
               *d_places = (float *)as_given(pass->gradient->table[window->token_width] + at);
         UNROLLED for (ptrdiff_t i = 0; i < BLOCK; i++) {
-            __builtin_prefetch(tokens + i * STRIDE);
-            __builtin_prefetch(places + i * STRIDE);
-            __builtin_prefetch(d_tokens + i * STRIDE);
-            __builtin_prefetch(d_places + i * STRIDE);
+            prefetch_two_vectors(tokens + i * STRIDE);
+            prefetch_two_vectors(places + i * STRIDE);
+            prefetch_two_vectors(d_tokens + i * STRIDE);
+            prefetch_two_vectors(d_places + i * STRIDE);
         }
         block_sums sums = {0};
         add_products(sums, 2, shape->length, a, halo_rows(b + column, WIDTH));

@@ -53,7 +53,8 @@ void halo_mlp_propagate(const halo_mlp_pass *pass, int first, int count) {
         else
             halo_multiply(&(halo_product){count, inputs, outputs, layer_slope(pass, layer, first, 0), weights,
                                           .gate = mlp->activation == HALO_RELU ? value : (halo_matrix){0}, .c = slope,
-                                          .stride = value.down, .sparse = halo_mlp_is_sparse(mlp, layer)});
+                                          .stride = value.down, .sparse = halo_mlp_is_sparse(mlp, layer),
+                                          .bfloat16 = mlp->bfloat16});
         if (mlp->activation == HALO_TANH)
             through_tanh(count, mlp->widths[layer], value, slope);
     }
@@ -61,7 +62,8 @@ void halo_mlp_propagate(const halo_mlp_pass *pass, int first, int count) {
         halo_multiply(&(halo_product){
             count, pass->d_input_columns, mlp->widths[1], layer_slope(pass, 0, first, 0), weights_transposed(pass, 0),
             .accumulate = true, .c = pass->d_input + (ptrdiff_t)first * pass->d_input_stride,
-            .stride = pass->d_input_stride, .sparse = mlp->activation == HALO_RELU && mlp->layers > 1});
+            .stride = pass->d_input_stride, .sparse = mlp->activation == HALO_RELU && mlp->layers > 1,
+            .bfloat16 = mlp->bfloat16});
 }
 
 /* Threads share a layer's gradient in tiles: of its inputs if that is found by a masked product, else of its outputs.
@@ -97,7 +99,7 @@ static void tile_gradient(const halo_mlp_pass *pass, int rows, int layer, int fi
     else
         halo_multiply(&(halo_product){inputs, count, rows, halo_transposed(input.at, input.down), slope,
                                       .accumulate = accumulate, .c = weights + first, .stride = outputs,
-                                      .sparse = halo_mlp_is_sparse(pass->mlp, layer)});
+                                      .sparse = halo_mlp_is_sparse(pass->mlp, layer), .bfloat16 = pass->mlp->bfloat16});
     halo_sum_rows(rows, count, slope, 1, accumulate, biases + first);
 }
 

@@ -46,6 +46,7 @@ static const struct {
     {"train.final_learning_rate", ON_POLICY},
     {"train.lambda", ON_POLICY},
     {"train.entropy", ON_POLICY},
+    {"train.bfloat16", ON_POLICY},
     {"train.keep_every", ON_POLICY},
 };
 

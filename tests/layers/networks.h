@@ -96,8 +96,8 @@ static inline halo_darrl_output run_darrl(darrl_case *c, int first, int rows) {
 
 /* The paper's, then odd sizes, each branch alone, the limits, dropout, and no encoder. */
 static const halo_dade dade_shapes[] = {
-    {22, {10, 50}, 4, 0},   {15, {3, 17}, 8, 0.25F}, {30, {9, 0}, 2, 0},
-    {32, {0, 64}, 2, 0.1F}, {1, {1, 2}, 4, 0},       {22, {0, 0}, 4, 0},
+    {22, {10, 50}, .heads = 4},      {15, {3, 17}, .heads = 8, 0.25F}, {30, {9, 0}, .heads = 2},
+    {32, {0, 64}, .heads = 2, 0.1F}, {1, {1, 2}, .heads = 4},          {22, {0, 0}, .heads = 4},
 };
 enum { DADE_SHAPES = sizeof dade_shapes / sizeof *dade_shapes };
 

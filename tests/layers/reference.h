@@ -177,10 +177,10 @@ static inline reference mlp_reference(halo_arena *arena, const halo_mlp *mlp, co
 }
 
 static const halo_mlp mlp_shapes[] = {
-    {1, {5, 3}, HALO_RELU},
-    {3, {19, 67, 33, 1}, HALO_RELU},
-    {3, {1, 13, 70, 9}, HALO_TANH},
-    {2, {7, 301, 18}, HALO_RELU},
+    {1, {5, 3}, .activation = HALO_RELU},
+    {3, {19, 67, 33, 1}, .activation = HALO_RELU},
+    {3, {1, 13, 70, 9}, .activation = HALO_TANH},
+    {2, {7, 301, 18}, .activation = HALO_RELU},
 };
 enum { MLP_SHAPES = sizeof mlp_shapes / sizeof *mlp_shapes };
 

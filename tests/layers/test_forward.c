@@ -52,7 +52,7 @@ TEST(darrl_matches_the_reference_and_each_row_is_alone) {
 }
 
 TEST(dropout_drops_its_share_independently_and_only_when_given_streams) {
-    darrl_case c = random_darrl(21, 2, (halo_dade){22, {50, 50}, 4, 0.1F}, 2);
+    darrl_case c = random_darrl(21, 2, (halo_dade){22, {50, 50}, 4, .dropout = 0.1F}, 2);
     const halo_dade *dade = &c.network.dade;
     const halo_window first = halo_dade_window(dade, 0, c.input.histories, c.input.dropout, 0);
     const halo_window others[] = {halo_dade_window(dade, 1, c.input.histories, c.input.dropout, 0),

@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
     const halo_dade dade = {whole_number(arguments[1]),
                             {whole_number(arguments[2]), whole_number(arguments[3])},
                             whole_number(arguments[4]),
-                            0};
+                            .dropout = 0};
     darrl_case c = random_darrl(STATE, ACTIONS, dade, ROWS);
     const halo_darrl_output output = run_darrl(&c, 0, ROWS);
     float *gradient = HALO_TAKE(&c.arena, float, c.network.parameter_count);

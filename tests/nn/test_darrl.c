@@ -86,7 +86,7 @@ TEST(a_minibatch_is_the_sum_of_its_parts) {
 }
 
 TEST(neither_threads_nor_cached_features_change_a_bit) {
-    darrl_case c = random_darrl(13, ACTIONS, (halo_dade){15, {2, 5}, 4, 0.25F}, MANY);
+    darrl_case c = random_darrl(13, ACTIONS, (halo_dade){15, {2, 5}, 4, .dropout = 0.25F}, MANY);
     const size_t count = c.network.parameter_count, dade_at = c.network.dade_at;
     const float *zeros = HALO_TAKE(&c.arena, float, count);
     int samples[MANY];
@@ -110,11 +110,34 @@ TEST(neither_threads_nor_cached_features_change_a_bit) {
     halo_arena_free(&c.arena);
 }
 
+TEST(bfloat16_gives_nearly_the_same_gradient_at_any_thread_count) {
+    darrl_case c = random_darrl(21, ACTIONS, (halo_dade){15, {0, 17}, .heads = 4}, MANY);
+    const size_t count = c.network.parameter_count;
+    const float *gradients_found[3];
+    for (int run = 0; run < 3; run++) {
+        omp_set_num_threads(run == 2 ? 3 : 1);
+        halo_darrl_use_bfloat16(&c.network, run > 0);
+        halo_darrl_trainer *trainer = halo_darrl_trainer_create(&c.network, MANY);
+        gradients_found[run] = gradient_of(&c, trainer, MANY, NULL);
+        halo_darrl_trainer_free(trainer);
+    }
+    assert_memory_equal(gradients_found[1], gradients_found[2], count * sizeof(float));
+    double errors[2] = {0}, sizes[2] = {0}; /* of the MLPs, and of DADE */
+    for (size_t i = 0; i < count; i++) {
+        errors[i >= c.network.dade_at] += pow(gradients_found[1][i] - gradients_found[0][i], 2);
+        sizes[i >= c.network.dade_at] += pow(gradients_found[0][i], 2);
+    }
+    for (int part = 0; part < 2; part++)
+        assert_between(sqrt(errors[part] / sizes[part]), 1e-4, 0.05);
+    halo_arena_free(&c.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tensor_matches_finite_differences),
         cmocka_unit_test(a_minibatch_is_the_sum_of_its_parts),
         cmocka_unit_test(neither_threads_nor_cached_features_change_a_bit),
+        cmocka_unit_test(bfloat16_gives_nearly_the_same_gradient_at_any_thread_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,7 +113,7 @@ static void check_minibatch(const halo_mlp *mlp, int rows) {
 
 TEST(minibatch_gradient_is_right_and_the_same_at_any_thread_count) {
     check_minibatch(&mlp_shapes[2], 301);
-    check_minibatch(&(halo_mlp){3, {7, 144, 192, 1}, HALO_RELU}, 64); /* a critic, with masked products */
+    check_minibatch(&(halo_mlp){3, {7, 144, 192, 1}, .activation = HALO_RELU}, 64); /* a critic, with masked products */
 }
 
 int main(void) {

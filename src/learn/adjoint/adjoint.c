@@ -16,6 +16,7 @@ halo_status halo_adjoint_init(halo_adjoint *adjoint, const halo_scenario *scenar
     *adjoint = (halo_adjoint){.scenario = scenario};
     halo_follower *follower = &adjoint->follower;
     HALO_TRY(halo_follower_create(follower, scenario, &adjoint->memory, message));
+    follower->network.bfloat16 = scenario->adjoint.bfloat16;
     halo_mlp_initialise(&follower->network, random_for(scenario, DRAW_WEIGHTS), 0.1, follower->parameters);
     if (!halo_adam_init(&adjoint->adam, 0, halo_mlp_parameter_count(&follower->network), 0))
         return halo_out_of_memory(message);

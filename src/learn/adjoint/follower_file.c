@@ -34,7 +34,9 @@ halo_status halo_follower_create(halo_follower *follower, const halo_scenario *s
     *follower = (halo_follower){
         .tuning = tuning,
         .berth = clearance > 0 ? scenario->vehicle.radius + clearance : 0,
-        .network = {3, {halo_follower_inputs(&tuning), settings->units, settings->units, tuning.thrusters}, HALO_TANH},
+        .network = {3,
+                    {halo_follower_inputs(&tuning), settings->units, settings->units, tuning.thrusters},
+                    .activation = HALO_TANH},
     };
     follower->parameters = HALO_TAKE(memory, float, halo_mlp_parameter_count(&follower->network));
     return follower->parameters ? HALO_OK : halo_out_of_memory(message);

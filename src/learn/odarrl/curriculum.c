@@ -90,6 +90,7 @@ halo_status halo_training_init(halo_training *training, const halo_scenario *sce
         return halo_refuse(message, "train.environments x train.rollout is %.0f decisions; keep it to %d", samples,
                            HALO_MAX_ROLLOUT);
     HALO_TRY(halo_policy_create(policy, scenario, memory, message));
+    halo_darrl_use_bfloat16(&policy->residual, train->bfloat16);
     if (train->clone_rounds > 0)
         halo_mlp_initialise(&policy->base, stage_random(scenario, HALO_STAGE_CLONE, DRAW_WEIGHTS), 0.1,
                             policy->base_parameters);

@@ -16,13 +16,15 @@ halo_status halo_policy_create(halo_policy *policy, const halo_scenario *scenari
     const int thrusters = scenario->vehicle.thruster_count;
     if (train->heads != 2 && train->heads != 4 && train->heads != 8)
         return halo_refuse(message, "train.heads is %d; give 2, 4 or 8", train->heads);
-    const halo_dade dade = {
-        halo_token_width(thrusters), {train->short_window, train->long_window}, train->heads, (float)train->dropout};
+    const halo_dade dade = {halo_token_width(thrusters),
+                            {train->short_window, train->long_window},
+                            train->heads,
+                            .dropout = (float)train->dropout};
     *policy = (halo_policy){
         .observer = {thrusters, scenario->cruise, scenario->vehicle.radius, scenario->obstacles.range},
         .period = train->steps_per_decision * scenario->step,
         .detour_clearance = halo_detour_clearance(scenario, train->detour),
-        .base = {3, {HALO_BASE_WIDTH, BASE_HIDDEN, BASE_HIDDEN, thrusters}, HALO_TANH},
+        .base = {3, {HALO_BASE_WIDTH, BASE_HIDDEN, BASE_HIDDEN, thrusters}, .activation = HALO_TANH},
         .residual = halo_darrl_shape(halo_state_width(thrusters), thrusters, dade),
     };
     policy->base_parameters = HALO_TAKE(memory, float, halo_mlp_parameter_count(&policy->base));

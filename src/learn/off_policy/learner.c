@@ -12,7 +12,7 @@ static const size_t least_threaded_work = 2000000;
 static const double log_root_two_pi = 0.9189385332046727;
 
 halo_mlp halo_actor_shape(const halo_learner_settings *settings, int observations, int actions) {
-    halo_mlp mlp = {settings->layers + 1, {observations}, HALO_RELU};
+    halo_mlp mlp = {settings->layers + 1, {observations}, .activation = HALO_RELU};
     for (int layer = 1; layer <= settings->layers; layer++)
         mlp.widths[layer] = settings->units;
     mlp.widths[mlp.layers] = actions;
@@ -65,6 +65,7 @@ bool halo_learner_init(halo_learner *learner, halo_algorithm algorithm, const ha
                         .critics = soft ? 2 : 1,
                         .actor = halo_actor_shape(settings, observations, soft ? 2 * actions : actions),
                         .critic = halo_actor_shape(settings, actions + observations, 1)};
+    l->actor.bfloat16 = l->critic.bfloat16 = settings->bfloat16;
     l->critic_size = halo_whole_lines(halo_mlp_parameter_count(&l->critic));
     l->actor_at = l->critics * l->critic_size;
     l->temperature_at = l->actor_at + halo_whole_lines(halo_mlp_parameter_count(&l->actor));

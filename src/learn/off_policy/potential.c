@@ -64,7 +64,7 @@ halo_status halo_potential_fit(halo_potential *potential, const halo_replay_buff
                                halo_random random, halo_arena *memory, halo_message *message) {
     const halo_frame_layout at = frames->layout;
     const int count = halo_replay_buffer_size(frames);
-    potential->network = (halo_mlp){3, {at.next - at.observation, UNITS, UNITS, 1}, HALO_TANH};
+    potential->network = (halo_mlp){3, {at.next - at.observation, UNITS, UNITS, 1}, .activation = HALO_TANH};
     const size_t parameters = halo_mlp_parameter_count(&potential->network);
     potential->parameters = HALO_TAKE(memory, float, parameters);
     float *gradient = HALO_TAKE(memory, float, parameters), *returns = HALO_TAKE(memory, float, count);

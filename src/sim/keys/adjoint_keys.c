@@ -21,6 +21,7 @@ const halo_key halo_adjoint_keys[] = {
     {ADJOINT(window), HALO_WITHIN(2, 1024), .fallback = "32", .help = "Decisions through which a gradient is taken"},
     {ADJOINT(steps_per_decision), HALO_WITHIN(1, 100), .otherwise = "as many as fit in 0.04 s", .help = "Physics steps for which a command is held"},
     {ADJOINT(units), HALO_WITHIN(8, 512), .fallback = "64", .help = "In each of the network's two hidden layers"},
+    {ADJOINT(bfloat16), .fallback = "false", .help = "Train with bfloat16 products; slower unless the processor has AVX-512 BF16"},
     {ADJOINT(learning_rate), HALO_ABOVE(0, 1e30), .fallback = "6e-3", .help = "Adam's, at the start; it falls linearly to zero"},
     {ADJOINT(survey_share), HALO_WITHIN(0, 1), .fallback = "0.25",
      .help = "Share of routes with corners, stops and vertical legs, and of episodes flown slowly, sideways or not at all"},

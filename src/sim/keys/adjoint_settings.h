@@ -12,6 +12,7 @@ typedef struct {
     int updates, environments, window, steps_per_decision, units;
     double learning_rate, survey_share, detour;
     halo_adjoint_cost cost;
+    bool bfloat16;
 } halo_adjoint_settings;
 
 extern const halo_key halo_adjoint_keys[];

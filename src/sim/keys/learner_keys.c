@@ -18,7 +18,8 @@
     {LEARNER(actor_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4", .help = "Adam's learning rate for the actor"}, \
     {LEARNER(critic_rate), HALO_ABOVE(0, 1e30), .fallback = "3e-4", .help = "The same, for the critics"}, \
     {LEARNER(final_rate_share), HALO_WITHIN(0, 1), .fallback = "1", .help = "Both rates fall linearly to this share by the last frame"}, \
-    {LEARNER(target_rate), HALO_ABOVE(0, 1), .fallback = "0.005", .help = "Share of the way that the target networks move at each update"}
+    {LEARNER(target_rate), HALO_ABOVE(0, 1), .fallback = "0.005", .help = "Share of the way that the target networks move at each update"}, \
+    {LEARNER(bfloat16), .fallback = "false", .help = "Train with bfloat16 products; slower unless the processor has AVX-512 BF16"}
 
 #define ENTROPY_KEYS \
     {LEARNER(initial_temperature), HALO_ABOVE(0, 1e6), .fallback = "1", \

@@ -11,6 +11,7 @@ typedef struct {
     double actor_rate, critic_rate, final_rate_share, gamma, target_rate;
     double initial_temperature, target_entropy; /* SAC's */
     double noise_variance, noise_decay;         /* DDPG's */
+    bool bfloat16;
 } halo_learner_settings;
 
 /* The members of a scenario's `sac` and `ddpg` groups. The defaults of the keys that they share are SAC's, so give the

@@ -58,6 +58,7 @@ const halo_key halo_train_keys[] = {
      .help = "Decisions that its long branch sees; 0 drops it"},
     {TRAIN(heads), HALO_WITHIN(2, 8), .fallback = "4", .help = "DADE's attention heads: 2, 4 or 8"},
     {TRAIN(dropout), HALO_WITHIN(0, 0.9), .fallback = "0", .help = "DADE's, while it is being updated"},
+    {TRAIN(bfloat16), .fallback = "false", .help = "Train with bfloat16 products; slower unless the processor has AVX-512 BF16"},
     {0},
 };
 

@@ -29,6 +29,7 @@ typedef struct {
     double residual_horizontal, residual_vertical;
     int short_window, long_window, heads;
     double dropout;
+    bool bfloat16;
 } halo_train_settings;
 
 typedef struct {

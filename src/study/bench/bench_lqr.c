@@ -13,7 +13,7 @@ static halo_status build_untrained(const halo_scenario *scenario, halo_arena *me
     HALO_TRY(halo_lqr_sac_design(scenario, &scenario->lqr, controller, message));
     const int units = scenario->sac.units;
     const halo_mlp shape = {
-        3, {halo_lqr_sac_observations(controller->count), units, units, controller->count}, HALO_RELU};
+        3, {halo_lqr_sac_observations(controller->count), units, units, controller->count}, .activation = HALO_RELU};
     HALO_TRY(halo_untrained_actor(&controller->actor, shape, 1, memory, message));
     return halo_lqr_sac_callbacks(controller, memory, callbacks, message);
 }
