@@ -61,4 +61,4 @@ def test_missing_packages_are_listed_or_installed(checkout, tmp_path):
     assert (status, output) == (1, "")
     assert errors.startswith("Installing with ")
     assert "apt-get install -y" in errors
-    assert "libyaml-dev libjansson-dev libmuparser-dev libcsv-dev" in errors
+    assert "libyaml-dev libjansson-dev libexpat1-dev libmuparser-dev libcsv-dev" in errors
