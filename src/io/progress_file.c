@@ -6,10 +6,11 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static int column_named(const halo_csv_rows *header, const char *name) {
     for (int i = 0; i < header->count; i++)
-        if (strcmp(header->cells[i], name) == 0)
+        if (strcasecmp(header->cells[i], name) == 0)
             return i;
     return -1;
 }
@@ -18,8 +19,7 @@ static halo_status require_column(const halo_csv_rows *header, const char *name,
     if ((*column = column_named(header, name)) >= 0)
         return HALO_OK;
     if (header->count < 2)
-        return halo_refuse(message, "%s:1: no header is found; start with the columns' names, parted by commas",
-                           header->path);
+        return halo_refuse(message, "%s:1: no header is found; start with the columns' names", header->path);
     halo_suggestion suggestion = {.typed = name};
     for (int i = 0; i < header->count; i++)
         halo_suggest(&suggestion, header->cells[i]);
@@ -27,9 +27,15 @@ static halo_status require_column(const halo_csv_rows *header, const char *name,
                        suggestion.nearest);
 }
 
-static double number_at(const halo_csv_rows *row, int column) {
-    double value;
-    return column >= 0 && column < row->count && halo_parse_number(row->cells[column], &value) ? value : NAN;
+/* NaN where a learner had nothing to log. */
+static halo_status read_number(const halo_csv_rows *row, int column, double *value, halo_message *message) {
+    const char *cell = column < row->count ? row->cells[column] : "", *word = cell + (*cell == '-');
+    if (!*cell || strcasecmp(word, "nan") == 0 || strcasecmp(word, "inf") == 0)
+        *value = NAN;
+    else if (!halo_parse_number(cell, value))
+        return halo_refuse(message, "%s:%d: \"%s\" is not a number; write one as 1234.5, or leave the cell empty",
+                           row->path, row->line, cell);
+    return HALO_OK;
 }
 
 static halo_status read_rows(halo_csv_rows *rows, const char *x, const char *y, int stage, halo_text *pairs,
@@ -41,8 +47,12 @@ static halo_status read_rows(halo_csv_rows *rows, const char *x, const char *y, 
     const int stages = stage > 0 ? column_named(rows, "stage") : -1;
     for (double start = 0; rows->count > 0;) {
         HALO_TRY(halo_csv_rows_next(rows, message));
-        const double at = number_at(rows, columns[0]), own_stage = stages < 0 ? stage : number_at(rows, stages);
-        const double pair[2] = {at - start, number_at(rows, columns[1])};
+        double at, value, own_stage = stage;
+        HALO_TRY(read_number(rows, columns[0], &at, message));
+        HALO_TRY(read_number(rows, columns[1], &value, message));
+        if (stages >= 0)
+            HALO_TRY(read_number(rows, stages, &own_stage, message));
+        const double pair[2] = {at - start, value};
         if (own_stage < stage && isfinite(at))
             start = at;
         if (own_stage == stage && isfinite(pair[0]) && isfinite(pair[1]))
@@ -56,8 +66,9 @@ halo_status halo_progress_read(const char *path, const char *x, const char *y, i
     halo_text text;
     HALO_TRY(halo_file_read(path, HALO_CSV_MAX_BYTES, &text, message));
     const char *start = text.data + (strncmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    const char *delimiter = strpbrk(start, ",;\t");
     halo_csv_rows rows;
-    halo_csv_rows_open(&rows, path, start, strlen(start), ',');
+    halo_csv_rows_open(&rows, path, start, strlen(start), *(delimiter ? delimiter : ","));
     const halo_status status = read_rows(&rows, x, y, stage, pairs, message);
     halo_csv_rows_close(&rows);
     halo_text_free(&text);

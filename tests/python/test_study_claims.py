@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import numpy as np
@@ -143,6 +144,20 @@ def test_verdicts_follow_the_intervals_that_compare_gives(halocline, tmp_path):
     assert dict(zip(expected, (claim["verdict"] for claim in found), strict=True)) == expected
     assert found[4]["tests"][0]["interval"] == pytest.approx([-x for x in lqi["tests"]["mean_error"]["interval"][::-1]])
     assert printed.count("\nUnclear ") == list(expected.values()).count("unclear")
+
+
+def test_another_learners_progress_is_drawn_as_people_save_it(halocline, tmp_path):
+    (tmp_path / "s.yaml").write_text(
+        "figures: [{title: T, y: loss, lines: [{training: a.csv}, {training: b.csv}]}]\n"
+        "claims: [{claim: C, scenario: track, set: {episodes: 1}, controller: pid, metric: rmse, below: 1}]\n"
+    )
+    (tmp_path / "a.csv").write_text("time/total_timesteps,loss\n1,4\n3,1\n4,2\n")
+    (tmp_path / "b.csv").write_text("\ufeffLoss;time/total_timesteps\r\n4;1\r\nnan;2\r\n1;3\r\n2;4\r\n")
+    halocline("study", "s.yaml", "--out", "s")
+    first, second = re.findall(r'scale\(0.1\)" d="([^"]+)"', (tmp_path / "s/report.html").read_text())
+    assert first == second
+    (tmp_path / "b.csv").write_text('time/total_timesteps,loss\n"1,000",4\n')
+    assert 'b.csv:2: "1,000" is not a number' in halocline.refusal("study", "s.yaml")
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,13 @@ static halo_status plan_curve(halo_plan *plan, const halo_plan_stack *stack, hal
     halo_text text = {0};
     halo_text_add(&text, halo_plan_locate(word, false, &path));
     HALO_TRY(halo_plan_keep_text(plan, &text, &line->progress, message));
-    return halo_file_exists(line->progress)
-               ? halo_plan_read_curve(plan, line, NULL, message)
-               : halo_node_refuse(word, message, "is %.200s, which is neither a training nor a file", word->text);
+    if (!halo_file_exists(line->progress))
+        return halo_node_refuse(word, message, "is %.200s, which is neither a training nor a file", word->text);
+    HALO_TRY(halo_plan_read_curve(plan, line, NULL, message));
+    return line->curve.count > 0
+               ? HALO_OK
+               : halo_node_refuse(word, message, "has no row with both %.80s and %.80s; name other columns", line->x,
+                                  line->y);
 }
 
 static halo_status plan_line(halo_plan *plan, const halo_plan_stack *stack, int stage, halo_plan_line *line,
