@@ -12,9 +12,9 @@ static void write_c_words(const halo_export_report *report, halo_text *text) {
     halo_text_printf(text, "Flash, constants  %9.1f kB  counted; the code comes on top\n",
                      (double)report->constant_bytes / 1000);
     halo_text_printf(text, "RAM, state        %9.1f kB  counted\n", (double)report->state_bytes / 1000);
-    halo_text_printf(text, "RAM, stack        %9.1f kB  the most over the recorded episode, on this machine\n",
+    halo_text_printf(text, "RAM, stack        %9.1f kB  the most over the recorded episode, as this program runs it\n",
                      (double)report->stack_bytes / 1000);
-    halo_text_printf(text, "Time for a step   %9.2f us  the mean over its %d steps, on one core of this machine\n\n",
+    halo_text_printf(text, "Time for a step   %9.2f us  the mean over its %d steps, on one core, likewise\n\n",
                      1e6 * report->step_seconds, report->recorded_steps);
     halo_text_add(text,
                   "In that folder, `make check` tests and measures your own build, and `make cortex-m4` gives the "

@@ -37,6 +37,7 @@ typedef struct {
 extern const halo_shape halo_shapes[];
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of members */
 #define HALO_MEMBER_OF(owner, member, type, element)                                                                \
     #member, #type,                                                                                                 \
     _Generic(((owner *)0)->element, double: HALO_IS_DOUBLE, float: HALO_IS_FLOAT, bool: HALO_IS_BOOL,               \
@@ -50,6 +51,7 @@ extern const halo_shape halo_shapes[];
 #define HALO_MEMBER_2(owner, m, type) \
     {HALO_MEMBER_OF(owner, m, type, m[0][0]), 2, {sizeof(type), HALO_SIZE_OF(owner, m[0]), HALO_SIZE_OF(owner, m)}, false}
 #define HALO_MEMBER_POINTER(owner, m, type) {HALO_MEMBER_OF(owner, m, type, m[0]), 0, {sizeof(type)}, true}
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 #endif

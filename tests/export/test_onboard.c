@@ -70,6 +70,22 @@ TEST(the_goal_is_held_from_either_side) {
     leave(&v);
 }
 
+TEST(demands_give_the_commands_through_the_mixer) {
+    vehicle v = board("lqr", SCENARIO("field", STRAIGHT, "vehicle=bluerov2-heavy-ardusub"));
+    halo_input input = at(0, 0);
+    input.position[2] -= 0.1;
+    const halo_output output = step(&v, input);
+    assert_above(output.demands[0], 0.01); /* ahead */
+    assert_above(output.demands[2], 0.01); /* down */
+    for (int t = 0; t < 8; t++) {
+        double sum = 0;
+        for (int i = 0; i < 6; i++)
+            sum += v.onboard.mixer->factor[t][i] * output.demands[i];
+        assert_near(output.commands[t], sum, 1e-12);
+    }
+    leave(&v);
+}
+
 TEST(charted_spheres_come_into_view_after_those_sensed) {
     vehicle v = board("mpc", SCENARIO("field", STRAIGHT, "obstacles.spheres=[{center: [3, 2, 2], radius: 0.5}]",
                                       "obstacles.range=3"));
@@ -133,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_input_stops_the_thrusters_and_leaves_no_trace),
         cmocka_unit_test(the_goal_is_held_from_either_side),
+        cmocka_unit_test(demands_give_the_commands_through_the_mixer),
         cmocka_unit_test(charted_spheres_come_into_view_after_those_sensed),
         cmocka_unit_test(knots_give_a_curve_with_a_jump_and_then_hold_its_end),
         cmocka_unit_test(an_export_fills_an_empty_folder_once),

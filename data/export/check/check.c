@@ -19,6 +19,7 @@ typedef struct {
 static controller_memory memory;
 static row rows[CHUNK];
 static halo_output outputs[CHUNK];
+static volatile uintptr_t painted; /* the far end of the painted stack */
 
 static void read_numbers(char **text, double *values, int count) {
     for (int i = 0; i < count; i++) {
@@ -52,18 +53,18 @@ static bool read_row(FILE *file, row *r) {
     return true;
 }
 
-/* Paints the stack below its caller's, and returns the address of its far end. */
-__attribute__((noinline)) static uintptr_t paint_stack(void) {
+/* Paints the stack below its caller's. */
+__attribute__((noinline)) static void paint_stack(void) {
     volatile uint32_t words[PAINTED_WORDS];
     for (int i = 0; i < PAINTED_WORDS; i++)
         words[i] = PAINT;
-    const volatile uintptr_t end = (uintptr_t)words;
-    return end;
+    painted = (uintptr_t)words;
 }
 
 /* Adds to the time taken, and returns the bytes of stack that lost their paint. */
 static size_t run(int count, clock_t *ticks) {
-    const volatile uint32_t *words = (const volatile uint32_t *)paint_stack();
+    paint_stack();
+    const volatile uint32_t *words = (const volatile uint32_t *)painted;
     *ticks -= clock();
     for (int i = 0; i < count; i++)
         controller_step(&memory, &rows[i].input, &outputs[i]);
