@@ -1,6 +1,6 @@
 #include "control/detour.h"
 
-#include "model/route.h"
+#include "model/route_place.h"
 
 int halo_obstacle_count(const halo_detour *detour) {
     return detour->measurement->sphere_count + detour->measurement->plane_count;
@@ -18,8 +18,6 @@ halo_gap halo_gap_to(const halo_detour *detour, int obstacle, vec3 point) {
     return (halo_gap){distance - seen->spheres[obstacle].radius - detour->radius,
                       distance > 0 ? scale3(1 / distance, away) : (vec3){0, 0, -1}};
 }
-
-static vec3 route_point(const halo_route *route, double time) { return splat3(halo_route_at(route, time).position); }
 
 static double gap_at(const halo_detour *detour, int sphere, double time) {
     return halo_gap_to(detour, sphere, route_point(detour->measurement->route, time)).distance;
