@@ -67,9 +67,14 @@ static void weigh(const attention_shape *shape, float *scores, float *shares) {
 #undef EACH_QUERY
 }
 
+/* Meanwhile it fetches as many floats from `wanted` on as it writes. */
 static void mix(const attention_shape *shape, const float *attention, const float *shares, const float *values,
-                float *mixed) {
+                float *mixed, const float *wanted) {
     for (int column = 0; column < 4 * shape->depth; column += 2 * LANES) {
+        UNROLLED for (ptrdiff_t i = 0; i < BLOCK; i++) {
+            prefetch_two_vectors(mixed + i * WIDTH + column);
+            prefetch_two_vectors(wanted + i * WIDTH + column);
+        }
         block_sums sums = {0};
         add_products(sums, 2, shape->length, (halo_matrix){attention, shape->stride, 4},
                      halo_rows(values + column, WIDTH));
@@ -83,6 +88,7 @@ static void attend(const halo_encoder_weights *weights, const halo_window *windo
     float *keys = scratch, *values = scratch + WIDTH / 4 * shape.stride;
     find_columns(projection_of(weights, window, tape, ENCODER_KEY), &shape, shape.sharpness * (float)LOG2_E, keys);
     find_rows(projection_of(weights, window, tape, ENCODER_VALUE), 0, shape.length, values);
+    const float *next_window = tape->normalised + tape->floats; /* where its x will go, in training */
     _Alignas(64) float queries[BLOCK * WIDTH] = {0};
     for (int first = 0; first < shape.length; first += BLOCK) {
         const int end = first + BLOCK < shape.length ? first + BLOCK : shape.length;
@@ -92,7 +98,8 @@ static void attend(const halo_encoder_weights *weights, const halo_window *windo
             float *attention = tape->attention + query * shape.stride, *shares = tape->shares + 4 * query;
             find_scores(&shape, queries + 4 * quads, keys + quads * shape.stride, attention);
             weigh(&shape, attention, shares);
-            mix(&shape, attention, shares, values + 4 * quads, tape->mixed + (ptrdiff_t)first * WIDTH + 4 * quads);
+            const ptrdiff_t at = (ptrdiff_t)first * WIDTH + 4 * quads;
+            mix(&shape, attention, shares, values + 4 * quads, tape->mixed + at, next_window + at);
         }
     }
 }

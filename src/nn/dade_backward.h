@@ -1,4 +1,4 @@
-/* DADE's backward pass. Blocks of rows find the gradient of the folded weights, and the chain rule takes their sum back
+/* DADE's backward pass. Shards find the gradient of the folded weights, and the chain rule takes their sum back
  * to the parameters once a minibatch. */
 #ifndef HALO_NN_DADE_BACKWARD_H
 #define HALO_NN_DADE_BACKWARD_H
@@ -19,23 +19,16 @@ typedef struct {
     float fusion[HALO_FUSION_FLOATS];
 } halo_dade_gradient;
 
-enum { HALO_DADE_MAX_ROWS = 2 * HALO_SHARD_ROWS };
-
-/* How many of a minibatch's rows share one gradient of DADE. More are faster, so long as there are 16 to share out. */
-static inline int halo_dade_block_rows(int rows) {
-    return rows >= 16 * HALO_DADE_MAX_ROWS ? HALO_DADE_MAX_ROWS : HALO_SHARD_ROWS;
-}
-
-/* Scratch for one block of rows. */
+/* Scratch for one shard. */
 typedef struct {
     halo_encoder_slopes window;
     float projected[HALO_DADE_MAX_RUN][ENCODER_PROJECTED_STRIDE];
-    float fusion[HALO_DADE_MAX_ROWS * (ENCODER_WIDTH + 16)]; /* rows of halo_mlp_hidden_stride */
-    float summary[HALO_DADE_MAX_ROWS][HALO_DADE_BRANCHES * ENCODER_WIDTH];
-    float hidden_mean[HALO_DADE_MAX_ROWS][ENCODER_HIDDEN];
+    float fusion[HALO_SHARD_ROWS * (ENCODER_WIDTH + 16)]; /* rows of halo_mlp_hidden_stride */
+    float summary[HALO_SHARD_ROWS][HALO_DADE_BRANCHES * ENCODER_WIDTH];
+    float hidden_mean[HALO_SHARD_ROWS][ENCODER_HIDDEN];
 } halo_dade_slopes;
 
-/* A finished halo_dade_forward of at most a block's rows, and the derivative of a loss with respect to its features. */
+/* A finished halo_dade_forward of at most a shard's rows, and the derivative of a loss with respect to its features. */
 typedef struct {
     const halo_dade *dade;
     const halo_dade_trainable *trainable;

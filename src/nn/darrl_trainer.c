@@ -1,5 +1,5 @@
 /* Threads first share the rows: forward, loss, and back to every layer's output. They then share the MLPs' weights.
- * DADE's activations are too many to keep for a whole minibatch, so each block finds its own gradient of DADE. */
+ * DADE's activations are too many to keep for a whole minibatch, so each shard finds its own gradient of DADE. */
 #include "nn/darrl_trainer.h"
 
 #include <omp.h>
@@ -77,10 +77,9 @@ static void take_dade(halo_darrl_trainer *trainer, int rows) {
     trainer->dade_gradients = HALO_TAKE(arena, halo_dade_gradient, halo_shard_count(rows));
     trainer->dade = HALO_TAKE(arena, halo_dade_trainable, 1);
     trainer->workspaces = HALO_TAKE(arena, workspace, trainer->threads);
-    const int block = halo_dade_block_rows(rows);
     for (int i = 0; i < trainer->threads && !arena->failed; i++) {
-        float *tape = HALO_TAKE(arena, float, halo_dade_tape_in(dade, block, true, NULL).floats);
-        trainer->workspaces[i].tape = halo_dade_tape_in(dade, block, true, tape);
+        float *tape = HALO_TAKE(arena, float, halo_dade_tape_in(dade, HALO_SHARD_ROWS, true, NULL).floats);
+        trainer->workspaces[i].tape = halo_dade_tape_in(dade, HALO_SHARD_ROWS, true, tape);
         trainer->workspaces[i].slopes = HALO_TAKE(arena, halo_dade_slopes, 1);
     }
 }
@@ -177,17 +176,17 @@ static void run_block(const halo_darrl_trainer *trainer, const float *parameters
     if (own)
         halo_dade_backward(&(halo_dade_pass){&network->dade, trainer->dade, count, input.histories, input.dropout,
                                              &own->tape, d_trunk + HALO_DARRL_CODE, stride, own->slopes},
-                           &trainer->dade_gradients[first / halo_dade_block_rows(batch->rows)]);
+                           &trainer->dade_gradients[first / HALO_SHARD_ROWS]);
 }
 
-/* Called by the whole team: adds the blocks' gradients, in order, into the first. */
-static void sum_dade_gradients(halo_dade_gradient *gradients, int blocks) {
+/* Called by the whole team: adds the shards' gradients, in order, into the first. */
+static void sum_dade_gradients(halo_dade_gradient *gradients, int shards) {
     enum { FLOATS = sizeof *gradients / sizeof(float), CHUNK = 2048 };
     float *sum = (float *)gradients;
 #pragma omp for schedule(dynamic)
     for (int first = 0; first < FLOATS; first += CHUNK)
-        for (int block = 1; block < blocks; block++) {
-            const float *part = (const float *)&gradients[block];
+        for (int shard = 1; shard < shards; shard++) {
+            const float *part = (const float *)&gradients[shard];
             const int end = first + CHUNK < FLOATS ? first + CHUNK : FLOATS;
             for (int i = first; i < end; i++)
                 sum[i] += part[i];
@@ -202,7 +201,7 @@ void halo_darrl_gradient(halo_darrl_trainer *trainer, const float *parameters, c
     const int rows = batch->rows, shards = halo_shard_count(rows);
     const int threads = omp_get_max_threads() < trainer->threads ? omp_get_max_threads() : trainer->threads;
     const bool with_dade = trains_dade(trainer, batch);
-    const int block = with_dade ? halo_dade_block_rows(rows) : halo_block_rows(rows, threads);
+    const int block = with_dade ? HALO_SHARD_ROWS : halo_block_rows(rows, threads);
     for (int i = 0; i < MLPS; i++)
         trainer->passes[i].parameters = parameters + offsets[i];
     trainer->passes[ACTOR].d_input_columns = trainer->passes[CRITIC].d_input_columns =
@@ -216,7 +215,7 @@ void halo_darrl_gradient(halo_darrl_trainer *trainer, const float *parameters, c
         for (int first = 0; first < rows; first += block)
             run_block(trainer, parameters, batch, first, rows - first < block ? rows - first : block);
         if (with_dade)
-            sum_dade_gradients(trainer->dade_gradients, (rows + block - 1) / block);
+            sum_dade_gradients(trainer->dade_gradients, shards);
 #pragma omp single nowait
         if (with_dade)
             halo_dade_unfold(&network->dade, parameters + network->dade_at, &trainer->dade->folded,
