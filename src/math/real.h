@@ -1,5 +1,6 @@
 /* The number type of code that is written once. In an ordinary source file `real` is one float64. In a *_simd.c file
- * the build defines HALO_LANES, and `real` is that many float32 lanes, each a vehicle of its own.
+ * the build defines HALO_LANES, and `real` is that many float32 lanes, each a vehicle of its own. A GPU's
+ * thread has one such lane.
  *
  * Such code branches only on what all lanes share, and uses pick() for the rest. Comparisons give a `mask`, combined
  * with &, | and negate(). A scalar that float32 cannot hold exactly goes through splat(). */
@@ -13,13 +14,19 @@
 #define HALO_PI 3.14159265358979323846
 #define HALO_INLINE static inline __attribute__((always_inline))
 
-#ifdef HALO_LANES
+#if defined HALO_LANES && HALO_LANES > 1
 #include "math/real_vector.h"
 #else
 
 enum { LANES = 1 };
+#ifdef HALO_LANES
+typedef float scalar;
+#define FOR_REAL(function) function##f
+#else
 typedef double scalar; /* one lane of a real */
-typedef double real;
+#define FOR_REAL(function) function
+#endif
+typedef scalar real;
 typedef int32_t whole;
 typedef uint32_t unsigned_whole;
 typedef int32_t mask;
@@ -35,14 +42,14 @@ HALO_INLINE real to_real(whole x) { return x; }
 HALO_INLINE whole to_whole(real x) { return (whole)x; }
 /* a - b, modulo 2^32. */
 HALO_INLINE whole wrapping_difference(whole a, whole b) { return (whole)((uint32_t)a - (uint32_t)b); }
-HALO_INLINE real absolute(real x) { return fabs(x); }
+HALO_INLINE real absolute(real x) { return FOR_REAL(fabs)(x); }
 HALO_INLINE real lesser(real a, real b) { return a < b ? a : b; }
 HALO_INLINE real greater(real a, real b) { return a > b ? a : b; }
-HALO_INLINE real root(real x) { return sqrt(x); }
-HALO_INLINE real nearest_whole(real x) { return rint(x); }
-HALO_INLINE real sine(real angle) { return sin(angle); }
-HALO_INLINE real cosine(real angle) { return cos(angle); }
-HALO_INLINE real angle_of(real y, real x) { return atan2(y, x); }
+HALO_INLINE real root(real x) { return FOR_REAL(sqrt)(x); }
+HALO_INLINE real nearest_whole(real x) { return FOR_REAL(rint)(x); }
+HALO_INLINE real sine(real angle) { return FOR_REAL(sin)(angle); }
+HALO_INLINE real cosine(real angle) { return FOR_REAL(cos)(angle); }
+HALO_INLINE real angle_of(real y, real x) { return FOR_REAL(atan2)(y, x); }
 
 /* Row `index` of a table of four columns. */
 HALO_INLINE void gather4(const int32_t (*table)[4], whole index, whole out[4]) {

@@ -22,6 +22,12 @@ void halo_adam_free(halo_adam *adam) {
     *adam = (halo_adam){0};
 }
 
+halo_adam_gains halo_adam_gains_of(const halo_adam *adam) {
+    const double correction = sqrt(1 - pow(adam->beta2, (double)adam->steps));
+    return (halo_adam_gains){(float)(adam->rate * correction / (1 - pow(adam->beta1, (double)adam->steps))),
+                             (float)(adam->epsilon * correction), (float)(1 - adam->beta1), (float)(1 - adam->beta2)};
+}
+
 /* Parts start on cache lines. */
 static size_t part_start(const halo_adam *adam, int part) {
     return part == PARTS ? adam->count : adam->count / 16 * (size_t)part / PARTS * 16;
@@ -53,7 +59,7 @@ double halo_adam_step(halo_adam *optimisers, int count, float *parameters, const
     const double norm = gradient_norm(optimisers, count, gradient);
     if (!isfinite(norm))
         return norm;
-    const float scale = norm > max_norm ? (float)(max_norm / norm) : 1;
+    const float scale = halo_clipping_scale(norm, max_norm);
     for (int i = 0; i < count; i++)
         optimisers[i].steps++;
 #pragma omp parallel

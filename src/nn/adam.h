@@ -21,6 +21,18 @@ typedef struct {
 bool halo_adam_init(halo_adam *adam, size_t first, size_t count, double rate);
 void halo_adam_free(halo_adam *adam);
 
+/* The constants of the step that `steps` has counted, with the moments' corrections for their start at zero. */
+typedef struct {
+    float rate, epsilon, mean, square;
+} halo_adam_gains;
+
+halo_adam_gains halo_adam_gains_of(const halo_adam *adam);
+
+/* The factor that brings a gradient's norm within the limit. */
+static inline float halo_clipping_scale(double norm, double max_norm) {
+    return norm > max_norm ? (float)(max_norm / norm) : 1;
+}
+
 /* One step of each of `count` optimisers; `parameters` and `gradient` are the whole arrays. The gradient over all their
  * ranges is scaled down to a norm of `max_norm` (INFINITY for no limit). Returns the norm before that; if it is not
  * finite, nothing has changed. */

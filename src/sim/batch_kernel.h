@@ -17,6 +17,8 @@ typedef struct {
     int obstacle_count;
 } halo_world;
 
+const halo_world *halo_batch_world(const halo_batch *batch);
+
 typedef struct {
     int lanes;
     size_t block_size, obstacle_size; /* a block is followed by its obstacles */

@@ -5,6 +5,8 @@
 #include "sim/sensors.h"
 #include "sim/task.h"
 
+#include <string.h>
+
 static halo_status check_fault(halo_scenario *scenario, halo_message *message) {
     for (int i = 0; i < scenario->fault.thruster_count; i++) {
         const double thruster = scenario->fault.thruster[i];
@@ -115,17 +117,15 @@ void halo_conditions_draw(const halo_scenario *scenario, halo_random random, int
 }
 
 /* Rows and columns are scaled alike, which keeps a matrix definite. */
-static halo_vehicle scaled_vehicle(const halo_scenario *scenario, const halo_conditions *conditions) {
-    halo_vehicle vehicle = scenario->vehicle;
-    vehicle.volume *= conditions->volume_scale;
+static void scale_hull(const halo_conditions *conditions, halo_vehicle *vehicle) {
+    vehicle->volume *= conditions->volume_scale;
     for (int i = 0; i < 6; i++) {
-        vehicle.quadratic_drag[i] *= conditions->drag_scale[i];
+        vehicle->quadratic_drag[i] *= conditions->drag_scale[i];
         for (int j = 0; j < 6; j++) {
-            vehicle.added_mass[i][j] *= sqrt(conditions->added_mass_scale[i] * conditions->added_mass_scale[j]);
-            vehicle.linear_drag[i][j] *= sqrt(conditions->drag_scale[i] * conditions->drag_scale[j]);
+            vehicle->added_mass[i][j] *= sqrt(conditions->added_mass_scale[i] * conditions->added_mass_scale[j]);
+            vehicle->linear_drag[i][j] *= sqrt(conditions->drag_scale[i] * conditions->drag_scale[j]);
         }
     }
-    return vehicle;
 }
 
 void halo_conditions_frame(const halo_scenario *scenario, halo_frame *frame) {
@@ -134,7 +134,8 @@ void halo_conditions_frame(const halo_scenario *scenario, halo_frame *frame) {
         stiffest.added_mass_scale[i] = scenario->added_mass_scale[0];
         stiffest.drag_scale[i] = scenario->drag_scale[1];
     }
-    halo_vehicle vehicle = scaled_vehicle(scenario, &stiffest);
+    halo_vehicle vehicle = scenario->vehicle;
+    scale_hull(&stiffest, &vehicle);
     for (int t = 0; t < vehicle.thruster_count && !isnan(scenario->actuators.lag[1]); t++)
         vehicle.thrusters[t].lag = scenario->actuators.lag[1];
     halo_frame_init(frame, &vehicle, scenario->step);
@@ -142,7 +143,11 @@ void halo_conditions_frame(const halo_scenario *scenario, halo_frame *frame) {
 }
 
 void halo_conditions_hull(const halo_scenario *scenario, const halo_conditions *conditions, halo_hull *hull) {
-    const halo_vehicle vehicle = scaled_vehicle(scenario, conditions);
+    halo_vehicle vehicle;
+    const size_t first = offsetof(halo_vehicle, mass),
+                 end = offsetof(halo_vehicle, thrusters); /* all that a hull reads */
+    memcpy((char *)&vehicle + first, (const char *)&scenario->vehicle + first, end - first);
+    scale_hull(conditions, &vehicle);
     halo_hull_init(hull, &vehicle, scenario->water_density, conditions->mass_scale);
 }
 

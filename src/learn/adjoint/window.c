@@ -80,13 +80,19 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
 
 int halo_window_frames(const halo_window *window) { return window->shard_count * ROWS * window->setup.window; }
 
-static void restart(const halo_window *window, halo_window_shard *shard, int row) {
+void halo_window_restart(const halo_syllabus *syllabus, const halo_tape_kernel *kernel, halo_tape *tape, int lane,
+                         halo_random random) {
     halo_exercise exercise;
-    halo_exercise_draw(&window->syllabus, (halo_random){halo_random_bits(&shard->random)}, &exercise);
+    halo_exercise_draw(syllabus, random, &exercise);
     halo_hull hull;
-    halo_conditions_hull(window->setup.scenario, &exercise.conditions, &hull);
+    halo_conditions_hull(syllabus->scenario, &exercise.conditions, &hull);
+    kernel->start(tape, lane, &exercise, &hull);
+}
+
+static void restart(const halo_window *window, halo_window_shard *shard, int row) {
     const int lanes = window->kernel->lanes;
-    window->kernel->start(shard->tapes[row / lanes], row % lanes, &exercise, &hull);
+    halo_window_restart(&window->syllabus, window->kernel, shard->tapes[row / lanes], row % lanes,
+                        (halo_random){halo_random_bits(&shard->random)});
 }
 
 void halo_window_scatter(halo_window *window, halo_random random) {

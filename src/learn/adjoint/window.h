@@ -43,4 +43,8 @@ void halo_window_scatter(halo_window *window, halo_random random);
  * gradient is not finite. */
 halo_window_score halo_window_fly(halo_window *window);
 
+/* Starts the exercise that `random` draws in one lane of a tape. */
+void halo_window_restart(const halo_syllabus *syllabus, const halo_tape_kernel *kernel, halo_tape *tape, int lane,
+                         halo_random random);
+
 #endif

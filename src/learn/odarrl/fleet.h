@@ -6,7 +6,9 @@
 #include "control/policy.h"
 #include "sim/belief.h"
 
-enum { HALO_MAX_GROUP = 64 }; /* environments in one call */
+#ifndef HALO_MAX_GROUP
+#define HALO_MAX_GROUP 64 /* environments in one call; a GPU's thread has one */
+#endif
 
 /* One environment's episode. */
 typedef struct {

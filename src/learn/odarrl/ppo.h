@@ -27,6 +27,11 @@ void halo_advantages(halo_experience *experience, double gamma, double lambda);
 /* Draws from the Gaussian and returns the log density, less its constant. */
 float halo_gaussian_sample(int count, const float *mean, const float *log_std, halo_random *random, float *action);
 
+/* Over the rows of a shard, a minibatch or an iteration. */
+typedef struct {
+    double policy_loss, value_loss, divergence, clipped, rows;
+} halo_ppo_sums;
+
 typedef struct {
     const halo_train_settings *settings;
     const halo_darrl *network;
@@ -36,7 +41,7 @@ typedef struct {
     float *gradient;
     int *order;
     halo_random *dropout;
-    struct halo_ppo_sums *shard_sums;
+    halo_ppo_sums *shard_sums;
     halo_ranks *ranks; /* or NULL. Each gives its share of a minibatch, and their gradients are averaged */
     halo_arena memory;
 } halo_ppo;
@@ -56,5 +61,34 @@ double halo_ppo_gradient(halo_ppo *ppo, const halo_experience *experience, const
 /* All the epochs of one iteration. Fills the train/ columns of a curve's row. False if a gradient was not finite, or
  * another rank has failed. */
 bool halo_ppo_update(halo_ppo *ppo, halo_experience *experience, double learning_rate, halo_random random, double *row);
+
+/* ---- The parts of an update that a GPU shares */
+
+#define HALO_PPO_MAX_GRADIENT_NORM 1
+
+/* What the rows of a minibatch have in common. */
+typedef struct {
+    const halo_train_settings *settings;
+    int actions, rows;
+    float inverse_std[HALO_MAX_THRUSTERS], log_std_sum;
+} halo_ppo_loss;
+
+halo_ppo_loss halo_ppo_loss_of(const halo_train_settings *settings, int actions, const float *log_std, int rows);
+/* One sample's part of (35), where it is that row of `heads`. */
+void halo_ppo_add_loss(const halo_ppo_loss *loss, const halo_experience *experience, size_t sample,
+                       const halo_darrl_heads *heads, int row, halo_ppo_sums *total);
+
+static inline float halo_standardised(float advantage, double mean, double variance) {
+    return (float)((advantage - mean) / (sqrt(variance) + 1e-8));
+}
+
+/* Learns from one minibatch. False ends the epochs. */
+typedef bool halo_ppo_step(void *context, const int *samples, int rows, bool with_encoder);
+
+/* Deals out the minibatches of every epoch, and draws their dropout. */
+bool halo_ppo_epochs(halo_ppo *ppo, const halo_experience *experience, double learning_rate, halo_random random,
+                     halo_ppo_step *step, void *context);
+/* Fills the train/ columns of a curve's row, but for the explained variance. */
+void halo_ppo_report(const halo_ppo *ppo, const halo_ppo_sums *total, double *row);
 
 #endif

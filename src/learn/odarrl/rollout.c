@@ -7,12 +7,7 @@
 
 enum { PAST = HALO_DADE_MAX_WINDOW - 1 };
 
-/* One environment's running totals. */
-typedef struct halo_rollout_lane {
-    double reward, error;
-    halo_episode_sums ended;
-    bool went_non_finite;
-} lane;
+typedef halo_rollout_lane lane;
 
 static size_t width_of(const halo_rollout *r) { return halo_observation_width(r->policy->observer.thrusters); }
 
@@ -57,12 +52,15 @@ halo_status halo_rollout_init(halo_rollout *r, const halo_scenario *scenario, co
     return memory->failed ? halo_out_of_memory(message) : HALO_OK;
 }
 
+void halo_rollout_scatter_one(halo_rollout *r, int environment, halo_random random) {
+    r->lanes[environment] = (lane){0};
+    halo_environments_scatter(&r->environments, environment, random, &r->fleet.sorties[environment].episode);
+    halo_fleet_begin(&r->fleet, environment, &r->environments.streams[environment]);
+}
+
 void halo_rollout_scatter(halo_rollout *r, halo_random random) {
-    for (int i = 0; i < r->environments.count; i++) {
-        r->lanes[i] = (lane){0};
-        halo_environments_scatter(&r->environments, i, random, &r->fleet.sorties[i].episode);
-        halo_fleet_begin(&r->fleet, i, &r->environments.streams[i]);
-    }
+    for (int i = 0; i < r->environments.count; i++)
+        halo_rollout_scatter_one(r, i, random);
 }
 
 /* The environments that one thread flies. */
@@ -99,26 +97,30 @@ static void run_network(const group *g, size_t sample, int count, float *means) 
                        &output, g->scratch);
 }
 
+void halo_rollout_explore(halo_rollout *r, int environment, size_t sample, const float *means, float *commands) {
+    const halo_policy *policy = r->policy;
+    const int thrusters = policy->observer.thrusters;
+    const float *log_std = policy->residual_parameters + policy->residual.log_std_at;
+    float *action = r->experience.actions + sample * thrusters;
+    r->experience.log_probabilities[sample] =
+        halo_gaussian_sample(thrusters, means, log_std, &r->environments.streams[environment], action);
+    for (int t = 0; t < thrusters; t++)
+        commands[t] += policy->residual_scale[t] * action[t];
+}
+
 static void decide(const group *g, int decision, float *commands) {
     halo_rollout *r = g->rollout;
     const halo_policy *policy = r->policy;
     const size_t sample = sample_of(g, decision), thrusters = policy->observer.thrusters;
-    const float *log_std = policy->residual_parameters + policy->residual.log_std_at;
     float means[HALO_MAX_GROUP * HALO_MAX_THRUSTERS];
     run_network(g, sample, g->count, means);
     halo_policy_base(policy, g->count, r->rows + sample * width_of(r), commands, g->scratch);
-    for (int i = 0; i < g->count; i++) {
-        float *action = r->experience.actions + (sample + i) * thrusters;
-        r->experience.log_probabilities[sample + i] = halo_gaussian_sample(
-            (int)thrusters, means + i * thrusters, log_std, &r->environments.streams[g->first + i], action);
-        for (size_t t = 0; t < thrusters; t++)
-            commands[i * thrusters + t] += policy->residual_scale[t] * action[t];
-    }
+    for (int i = 0; i < g->count; i++)
+        halo_rollout_explore(r, g->first + i, sample + i, means + i * thrusters, commands + i * thrusters);
 }
 
-/* The goal is out of the policy's sight, so reaching it is a truncation like the time limit. */
 static double value_after(const group *g, halo_ending ending, size_t next_sample) {
-    if (ending == HALO_RUNNING || halo_is_failure(ending))
+    if (!halo_is_truncation(ending))
         return 0;
     run_network(g, next_sample, 1, NULL);
     return g->rollout->experience.values[next_sample];
@@ -137,6 +139,15 @@ static void end_episode(halo_rollout *r, int environment, halo_ending ending) {
     halo_fleet_begin(&r->fleet, environment, &r->environments.streams[environment]);
 }
 
+float halo_rollout_count(halo_rollout *r, int environment, const halo_outcome *outcome) {
+    const float reward = halo_fleet_reward(&r->fleet, environment, outcome);
+    r->lanes[environment].reward += reward;
+    r->lanes[environment].error += outcome->error;
+    if (outcome->ending != HALO_RUNNING)
+        end_episode(r, environment, outcome->ending);
+    return reward;
+}
+
 static void step_group(const group *g, int decision) {
     halo_rollout *r = g->rollout;
     float commands[HALO_MAX_GROUP * HALO_MAX_THRUSTERS] = {0};
@@ -147,17 +158,10 @@ static void step_group(const group *g, int decision) {
     bool restarted = false;
     for (int i = 0; i < g->count; i++) {
         const size_t sample = sample_of(g, decision) + i;
-        lane *l = &r->lanes[g->first + i];
-        const float reward = halo_fleet_reward(&r->fleet, g->first + i, &outcomes[i]);
         const double later = value_after(g, outcomes[i].ending, sample + r->experience.stride);
-        l->reward += reward;
-        l->error += outcomes[i].error;
+        const float reward = halo_rollout_count(r, g->first + i, &outcomes[i]);
         r->experience.rewards[sample] = halo_learnt_reward(r->fleet.scenario, reward, outcomes[i].ending, later);
-        r->experience.ended[sample] = outcomes[i].ending != HALO_RUNNING;
-        if (r->experience.ended[sample]) {
-            end_episode(r, g->first + i, outcomes[i].ending);
-            restarted = true;
-        }
+        restarted |= r->experience.ended[sample] = outcomes[i].ending != HALO_RUNNING;
     }
     if (restarted)
         observe_group(g, decision + 1);
@@ -185,7 +189,11 @@ bool halo_rollout_collect(halo_rollout *r, double *row) {
     for (int first = 0; first < count; first += r->group)
         collect_group(&(group){r, first, count - first < r->group ? count - first : r->group,
                                r->scratch + r->scratch_floats * omp_get_thread_num()});
+    return halo_rollout_report(r, row);
+}
 
+bool halo_rollout_report(const halo_rollout *r, double *row) {
+    const int count = r->environments.count;
     lane total = {0};
     for (const lane *l = r->lanes; l < r->lanes + count; l++) {
         total.error += l->error;
