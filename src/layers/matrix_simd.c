@@ -48,7 +48,6 @@ static bool suits_dot_products(const halo_product *p) {
 }
 
 static void multiply_by_column(const halo_product *p) {
-    const halo_matrix start = p->accumulate ? halo_rows(p->c, p->stride) : p->start;
     for (ptrdiff_t row = 0; row < p->rows; row++) {
         const float *a = p->a.at + row * p->a.down;
         real sums[4] = {0};
@@ -56,8 +55,9 @@ static void multiply_by_column(const halo_product *p) {
             UNROLLED for (ptrdiff_t i = 0; i < 4; i++) {
                 sums[i] = multiply_add(load(a + k + i * LANES), load(p->b.at + k + i * LANES), sums[i]);
             }
-        p->c[row * p->stride] =
-            (start.at ? start.at[row * start.down] : 0) + total(sums[0] + sums[1] + (sums[2] + sums[3]));
+        float *c = p->c + row * p->stride;
+        const float start = p->accumulate ? *c : p->start.at ? p->start.at[row * p->start.down] : 0;
+        *c = start + total(sums[0] + sums[1] + (sums[2] + sums[3]));
     }
 }
 

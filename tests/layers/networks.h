@@ -44,7 +44,7 @@ typedef struct {
     halo_darrl_input input;
 } darrl_case;
 
-enum { SHARING_ROWS = 24, MOST_LATER = 8 };
+enum { SHARING_ROWS = 24, MOST_LATER = 16 };
 
 /* Row 0 knows more tokens than any window holds, row 1 knows three and row 2 none. NaN lies before the known ones.
  * From row 4 on, most rows share tokens with the row before. */
