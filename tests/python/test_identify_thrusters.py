@@ -110,3 +110,18 @@ def test_a_log_without_excitation_is_refused(halocline, tmp_path, commands, reas
     names = ["t", "roll", "pitch", "yaw", *"uvwpqr", *(f"u{i + 1}" for i in range(8))]
     save(tmp_path / "log.csv", names, np.column_stack([times, noise, *[commands(times)] * 8]))
     assert reason in halocline.refusal("identify", "log.csv", "--vehicle", "bluerov2-heavy", *QUICK)
+
+
+def test_a_model_that_diverges_is_said_to(halocline, tmp_path):
+    """At the validation log's turn rate, this drag is too stiff for the model's step."""
+    names, motion = read(halocline("replay", "bluerov2-heavy", MANOEUVRE).stdout)
+    commands = np.loadtxt(MANOEUVRE, delimiter=",", skiprows=3)
+    names, log = names + [f"u{i}" for i in range(1, 9)], np.hstack([motion, commands[:, 1:]])[:400]
+    save(tmp_path / "calm.csv", names, log)
+    log[:, names.index("r")] = 19
+    save(tmp_path / "wild.csv", names, log)
+    (tmp_path / "stiff.yaml").write_text("base: bluerov2-heavy\nquadratic_drag: [141, 217, 190, 1.19, 0.47, 30]\n")
+    held = ["--vehicle", "stiff.yaml", "--set", "hold=quadratic_drag.yaw"]
+    said = halocline("identify", "calm.csv", "--validate", "wild.csv", *held, *QUICK).stdout
+    assert "of the validation log, the model diverges." in said
+    assert "nan" not in said.split()

@@ -72,6 +72,13 @@ static void tabulate_columns(const halo_log_format *format, const halo_log *log,
     }
 }
 
+static bool diverges(const halo_subject *subject, const halo_fit_score *score) {
+    for (int i = 0; i < subject->output_count; i++)
+        if (!isfinite(halo_rms(score->errors[i])))
+            return true;
+    return false;
+}
+
 static void add_headline(const halo_identification *found, halo_verdict *verdict) {
     const halo_subject *subject = &found->subject;
     const halo_fit_score *score = &found->scores[found->headline];
@@ -79,11 +86,18 @@ static void add_headline(const halo_identification *found, halo_verdict *verdict
                         : found->fit.folds > 0                   ? "when each is left out of the fit"
                                                                  : "that it was fitted to";
     halo_text text = {0};
-    halo_text_printf(&text, "On the %d %s%s %s, the model's RMS error is", score->piece_count, subject->kind->piece,
+    halo_text_printf(&text, "On the %d %s%s %s, the model", score->piece_count, subject->kind->piece,
                      score->piece_count > 1 ? "s" : "", which);
+    if (diverges(subject, score)) {
+        halo_text_add(
+            &text,
+            " diverges. Do not use it; check the columns' signs and units, and the vehicle that the fit starts from.");
+        halo_verdict_add(verdict, &text, true);
+        return;
+    }
     /* With thrusters, the worst of each three axes. */
     const int axes = subject->kind == &halo_thruster_kind ? 3 : 1;
-    halo_text_add(&text, axes > 1 ? " at most" : "");
+    halo_text_add(&text, axes > 1 ? "'s RMS error is at most" : "'s RMS error is");
     for (int i = 0; i < subject->output_count; i += axes) {
         double worst = 0;
         for (int axis = i; axis < i + axes; axis++)
