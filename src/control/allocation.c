@@ -73,14 +73,23 @@ void halo_allocate_clipped(const halo_allocator *allocator, vec6 load, double *s
         shares[t] = clamp(dot6(allocator->inverse[t], load), allocator->low[t], allocator->high[t]);
 }
 
+static bool within_limits(const halo_allocator *allocator, const double *shares) {
+    for (int t = 0; t < allocator->count; t++)
+        if (!(shares[t] > allocator->low[t] && shares[t] < allocator->high[t]))
+            return false;
+    return true;
+}
+
 void halo_allocate(const halo_allocator *allocator, vec6 load, double *shares) {
+    halo_allocate_clipped(allocator, load, shares);
+    if (within_limits(allocator, shares))
+        return;
     double gradient[HALO_MAX_THRUSTERS] = {0};
     for (int t = 0; t < allocator->count; t++)
         for (int i = 0; i < 6; i++)
             gradient[t] -= allocator->effect[t][i] * allocator->weight[i] * load.at[i];
     const halo_box_qp qp = {allocator->count, allocator->hessian, gradient, allocator->low, allocator->high};
     halo_free_set free_set;
-    halo_allocate_clipped(allocator, load, shares);
     if (!halo_box_qp_solve(&qp, shares, &free_set))
         memset(shares, 0, (size_t)allocator->count * sizeof *shares);
 }

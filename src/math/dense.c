@@ -17,14 +17,17 @@ bool halo_cholesky(int n, double *a) {
 }
 
 void halo_cholesky_solve(int n, const double *factor, double *b) {
+    /* Each sum ends on the value that was found last, and no division waits for one. */
     for (int i = 0; i < n; i++) {
+        double sum = b[i];
         for (int k = 0; k < i; k++)
-            b[i] -= factor[i * n + k] * b[k];
-        b[i] /= factor[i * n + i];
+            sum -= factor[i * n + k] * b[k];
+        b[i] = sum * (1 / factor[i * n + i]);
     }
     for (int i = n - 1; i >= 0; i--) {
-        for (int k = i + 1; k < n; k++)
-            b[i] -= factor[k * n + i] * b[k];
-        b[i] /= factor[i * n + i];
+        double sum = b[i];
+        for (int k = n - 1; k > i; k--)
+            sum -= factor[k * n + i] * b[k];
+        b[i] = sum * (1 / factor[i * n + i]);
     }
 }
