@@ -72,6 +72,7 @@ HALO_INLINE void observe(const halo_observer *observer, const halo_route_sample 
     *out++ = 3 * (cosine(yaw_error) - 1);
 
     vec3 aim = offset;
+    HALO_UNROLLED
     for (int point = 1; point <= HALO_WINDOW_POINTS; point++) {
         const int count = point * HALO_WINDOW_STRIDE;
         const vec3 along = to_body(&r, cursor_ahead(cursor, samples, count));

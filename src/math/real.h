@@ -31,6 +31,7 @@ typedef int32_t whole;
 typedef uint32_t unsigned_whole;
 typedef int32_t mask;
 #define LANE(x, lane) ((&(x))[(lane)*0])
+#define HALO_UNROLLED
 
 HALO_INLINE real splat(double x) { return x; }
 HALO_INLINE whole splat_whole(int32_t x) { return x; }

@@ -14,6 +14,8 @@ typedef float real __attribute__((vector_size(4 * HALO_LANES)));
 typedef int32_t whole __attribute__((vector_size(4 * HALO_LANES)));
 typedef whole mask;
 #define LANE(x, lane) ((x)[lane])
+/* Before a short loop of known length, so that its vectors stay in registers and its constants are folded. */
+#define HALO_UNROLLED _Pragma("GCC unroll 20")
 
 typedef uint32_t unsigned_whole __attribute__((vector_size(4 * HALO_LANES)));
 typedef float quad __attribute__((vector_size(16)));
@@ -164,6 +166,21 @@ HALO_INLINE void load_rows(const float *rows, int stride, real *values, int coun
 
 HALO_INLINE void store_rows(const real *values, int count, float *rows, int stride) {
     int column = 0;
+#if HALO_LANES == 8
+    for (; column + 8 <= count; column += 8) { /* half as many stores */
+        real v[8];
+        for (int i = 0; i < 8; i++)
+            v[i] = values[column + i];
+        transpose_quads(v);
+        transpose_quads(v + 4);
+        for (int i = 0; i < 4; i++) {
+            const real low = __builtin_shufflevector(v[i], v[i + 4], 0, 1, 2, 3, 8, 9, 10, 11),
+                       high = __builtin_shufflevector(v[i], v[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+            memcpy(rows + (ptrdiff_t)i * stride + column, &low, sizeof low);
+            memcpy(rows + (ptrdiff_t)(i + 4) * stride + column, &high, sizeof high);
+        }
+    }
+#endif
     for (; column + 4 <= count; column += 4) {
         real v[4] = {values[column], values[column + 1], values[column + 2], values[column + 3]};
         transpose_quads(v);

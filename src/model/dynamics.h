@@ -100,25 +100,37 @@ HALO_INLINE real lag_decay_of(const halo_frame *frame, const halo_surroundings *
 /* The load at the start, middle and end of a substep, over which each throttle follows its command exactly. */
 HALO_INLINE void drive_thrusters(const halo_frame *frame, const halo_surroundings *outside, const real *command,
                                  real *throttle, vec6 tau[3]) {
-    vec6 sums[3];
-    sums[0] = sums[1] = sums[2] = outside->load ? *outside->load : (vec6){.at = {splat(0)}};
-    for (int t = 0; t < frame->vehicle->thruster_count; t++) {
-        const real decay = lag_decay_of(frame, outside, t);
-        real now = frame->lag_decay[t] == 0 ? command[t] + decay * (throttle[t] - command[t]) : throttle[t], thrust[3];
+    const int count = frame->vehicle->thruster_count;
+    real thrust[HALO_MAX_THRUSTERS][3];
+    for (int t = 0; t < count; t++) {
+        const real decay = lag_decay_of(frame, outside, t), wanted = command[t];
+        real now = frame->lag_decay[t] == 0 ? wanted + decay * (throttle[t] - wanted) : throttle[t];
+        HALO_UNROLLED
         for (int moment = 0; moment < 3; moment++) {
             if (moment > 0)
-                now = command[t] + decay * (now - command[t]);
-            thrust[moment] = thrust_of(&frame->vehicle->thrusters[t], now);
+                now = wanted + decay * (now - wanted);
+            thrust[t][moment] = thrust_of(&frame->vehicle->thrusters[t], now);
             if (outside->health)
-                thrust[moment] *= outside->health[t];
+                thrust[t][moment] *= outside->health[t];
         }
         throttle[t] = now;
-        for (int i = 0; i < 6; i++)
-            for (int moment = 0; moment < 3; moment++)
-                sums[moment].at[i] += splat(frame->allocation[t][i]) * thrust[moment];
     }
-    for (int moment = 0; moment < 3; moment++)
-        tau[moment] = sums[moment];
+    /* Forces, then moments: the sums of all six would not fit in the registers. */
+    for (int first = 0; first < 6; first += 3) {
+        vec3 start = {splat(0), splat(0), splat(0)};
+        if (outside->load)
+            start = first ? outside->load->angular : outside->load->linear;
+        vec3 middle = start, end = start;
+        for (int t = 0; t < count; t++) {
+            const vec3 effect = splat3(&frame->allocation[t][first]);
+            start = add_scaled3(start, thrust[t][0], effect);
+            middle = add_scaled3(middle, thrust[t][1], effect);
+            end = add_scaled3(end, thrust[t][2], effect);
+        }
+        *(first ? &tau[0].angular : &tau[0].linear) = start;
+        *(first ? &tau[1].angular : &tau[1].linear) = middle;
+        *(first ? &tau[2].angular : &tau[2].linear) = end;
+    }
 }
 
 /* Classical Runge-Kutta: how far ahead each stage probes for the next, and its weight. */
@@ -128,9 +140,7 @@ static const double runge_kutta_lead[4] = {0.5, 0.5, 1, 0}, runge_kutta_weight[4
 HALO_INLINE halo_motion runge_kutta(const halo_frame *frame, const halo_hull *hull, const halo_surroundings *outside,
                                     const vec6 tau[3], const halo_motion *x, halo_motion probes[4]) {
     halo_motion probe = *x, sum = *x;
-#ifdef HALO_LANES
-#pragma GCC unroll 4
-#endif
+    HALO_UNROLLED
     for (int stage = 0; stage < 4; stage++) {
         if (probes)
             probes[stage] = probe;
