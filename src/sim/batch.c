@@ -109,3 +109,20 @@ void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout
 }
 
 const halo_world *halo_batch_world(const halo_batch *batch) { return &batch->world; }
+
+void halo_batch_add_sensors(halo_batch *batch, int count, halo_arena *memory) {
+    for (int first = 0; first < count; first += batch->kernel->lanes)
+        batch->kernel->add_sensors(block_of(batch, first), memory);
+}
+
+void halo_batch_start_sensors(halo_batch *batch, int environment, halo_random random) {
+    const double *bias_deg = batch->world.scenario->sensors.heading_bias_deg;
+    const double bias = halo_random_uniform(&random, bias_deg[0], bias_deg[1]) * HALO_PI / 180;
+    batch->kernel->start_sensors(&batch->world, block_of(batch, environment), environment % batch->kernel->lanes,
+                                 halo_random_below(&random, INT32_MAX), bias);
+}
+
+void halo_batch_read_sensors(const halo_batch *batch, int environment, halo_measurement *measurement) {
+    batch->kernel->read_sensors(&batch->world, block_of(batch, environment), environment % batch->kernel->lanes,
+                                measurement);
+}

@@ -50,6 +50,15 @@ void halo_batch_step_exact(halo_batch *batch, int first, int count, const double
 void halo_batch_observe(const halo_batch *batch, int first, int count, float *rows);
 void halo_batch_read(const halo_batch *batch, int first, int count, halo_readout *readouts);
 
+/* Gives the batch's `count` environments the scenario's sensors, in vectors (sim/belief_lanes.h). Its observations are
+ * then of what those show at the end of each step call, and they give it its drift. Sets memory->failed if it runs out.
+ */
+void halo_batch_add_sensors(halo_batch *batch, int count, halo_arena *memory);
+/* Call after each halo_batch_start of such a batch. */
+void halo_batch_start_sensors(halo_batch *batch, int environment, halo_random random);
+/* Turns the measurement of halo_measure into what those sensors show. */
+void halo_batch_read_sensors(const halo_batch *batch, int environment, halo_measurement *measurement);
+
 /* What exact sensors show of an environment. */
 void halo_measure(const halo_scenario *scenario, const halo_episode *episode, const halo_readout *readout, double time,
                   halo_measurement *measurement);

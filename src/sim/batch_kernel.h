@@ -31,6 +31,9 @@ typedef struct {
     void (*step_exact)(const halo_world *world, void *block, const double *commands, halo_outcome *outcomes);
     void (*observe)(const halo_world *world, const void *block, float *rows);
     void (*read)(const halo_world *world, const void *block, halo_readout *readouts);
+    void (*add_sensors)(void *block, halo_arena *memory);
+    void (*start_sensors)(const halo_world *world, void *block, int lane, int32_t key, double heading_bias);
+    void (*read_sensors)(const halo_world *world, const void *block, int lane, halo_measurement *measurement);
 } halo_batch_kernel;
 
 HALO_ISA_DECLARE(halo_batch_kernel, halo_batch_kernel);

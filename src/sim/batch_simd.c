@@ -1,6 +1,7 @@
 /* One block of route-tracking episodes. Positions are from the routes' origin unless said. */
 #include "sim/batch_kernel.h"
 
+#include "sim/belief_lanes.h"
 #include "sim/body.h"
 #include "sim/reward.h"
 
@@ -18,7 +19,8 @@ typedef struct {
     vec3 drift;
     real command[HALO_MAX_THRUSTERS];
     halo_reward_mode mode;
-    halo_body body; /* its position is relative to the cursor */
+    halo_belief_lanes *belief; /* NULL unless the batch has sensors */
+    halo_body body;            /* its position is relative to the cursor */
     obstacle_lanes obstacles[];
 } block;
 
@@ -74,19 +76,33 @@ static void start(const halo_world *world, void *memory, int lane, const halo_ep
     start_obstacles(world, b, lane, episode);
 }
 
+static void add_sensors(void *memory, halo_arena *arena) {
+    ((block *)memory)->belief = HALO_TAKE(arena, halo_belief_lanes, 1);
+}
+
+static void start_sensors(const halo_world *world, void *memory, int lane, int32_t key, double heading_bias) {
+    block *b = memory;
+    belief_start(b->belief, lane, world->scenario, world->samples, &b->cursor, &b->body.motion, key, heading_bias);
+}
+
 static void drift(void *memory, int lane, const double by[3]) { set_lane3(&((block *)memory)->drift, lane, by); }
 
 HALO_INLINE vec3 position_of(const block *b) { return add3(cursor_anchor(&b->cursor), b->body.motion.position); }
 
-static void anchor_of(const halo_world *world, const block *b, int lane, double anchor[3]) {
+static void anchor_of(const halo_world *world, const halo_cursor *cursor, int lane, double anchor[3]) {
     for (int i = 0; i < 3; i++)
-        anchor[i] = world->origin[i] + LANE(b->cursor.sample[i], lane) / HALO_ROUTE_METRE;
+        anchor[i] = world->origin[i] + LANE(cursor->sample[i], lane) / HALO_ROUTE_METRE;
+}
+
+static double route_time_of(const halo_world *world, const block *b, const halo_cursor *cursor, int lane) {
+    const int32_t sample = LANE(cursor->index, lane) - LANE(b->first_sample, lane);
+    return world->period * (sample + (double)LANE(cursor->share, lane));
 }
 
 static void disturb(const halo_world *world, block *b) {
     for (int lane = 0; lane < LANES; lane++) {
         double anchor[3];
-        anchor_of(world, b, lane, anchor);
+        anchor_of(world, &b->cursor, lane, anchor);
         body_disturb(&b->body, lane, anchor);
     }
 }
@@ -164,6 +180,11 @@ HALO_INLINE real step_once(const halo_world *world, block *b, real command_chang
     return pick(failed_before, splat(0), reward_of(world, b, &facts) - penalty);
 }
 
+static void sample_sensors(const halo_world *world, block *b) {
+    belief_sample(b->belief, world->scenario, b->body.steps, &b->cursor, b->body.motion);
+    b->drift = b->belief->reckoned.drift;
+}
+
 static void hold(const halo_world *world, block *b, const real *given, int steps, halo_outcome *outcomes) {
     const int thrusters = world->observer.thrusters;
     real change = splat(0), reward = splat(0), error = splat(0);
@@ -172,8 +193,13 @@ static void hold(const halo_world *world, block *b, const real *given, int steps
         change += square(command - b->command[t]) * splat(1.0 / thrusters);
         b->command[t] = command;
     }
-    for (int i = 0; i < steps; i++)
+    for (int i = 0; i < steps; i++) {
         reward += step_once(world, b, i == 0 ? change : splat(0), &error);
+        if (b->belief)
+            sample_sensors(world, b);
+    }
+    if (b->belief)
+        belief_read(b->belief, world->scenario, world->samples, steps * world->scenario->step / world->period);
     for (int lane = 0; lane < LANES; lane++)
         outcomes[lane] = (halo_outcome){(float)LANE(reward, lane), (float)LANE(error, lane), LANE(b->ending, lane)};
 }
@@ -194,12 +220,19 @@ static void step_exact(const halo_world *world, void *memory, const double *comm
 
 static void observe_block(const halo_world *world, const void *memory, float *rows) {
     const block *b = memory;
+    const halo_cursor *cursor = b->belief ? &b->belief->cursor : &b->cursor;
+    const halo_motion *x = b->belief ? &b->belief->measured : &b->body.motion;
     halo_sighting nearest = nothing_sighted();
-    for (int i = 0; i < world->obstacle_count; i++)
-        sight_sphere(&nearest, &world->observer, sub3(b->obstacles[i].center, position_of(b)), b->obstacles[i].radius);
+    for (int i = 0; i < world->obstacle_count; i++) {
+        const obstacle_lanes *o = &b->obstacles[i];
+        vec3 to_center = sub3(o->center, add3(cursor_anchor(cursor), x->position));
+        if (b->belief) /* a sphere is seen only if it is truly in range */
+            to_center.z = pick(norm3(sub3(o->center, position_of(b))) <= splat(world->observer.range), to_center.z,
+                               splat(2 * world->observer.range));
+        sight_sphere(&nearest, &world->observer, to_center, o->radius);
+    }
     real values[HALO_MAX_OBSERVATION];
-    observe(&world->observer, world->samples, &b->cursor, b->body.motion.position, b->body.motion.attitude,
-            b->body.motion.nu, b->command, &nearest, values);
+    observe(&world->observer, world->samples, cursor, x->position, x->attitude, x->nu, b->command, &nearest, values);
     const int width = halo_observation_width(world->observer.thrusters);
     store_rows(values, width, rows, width);
 }
@@ -216,17 +249,34 @@ static void read_block(const halo_world *world, const void *memory, halo_readout
     for (int lane = 0; lane < LANES; lane++) {
         halo_readout *out = &readouts[lane];
         double anchor[3];
-        anchor_of(world, b, lane, anchor);
-        out->state = body_state(&b->body, lane, anchor);
+        anchor_of(world, &b->cursor, lane, anchor);
+        out->state = state_of(&b->body.motion, lane, anchor);
         out->failing = LANE(failing, lane);
         get_lane3(offset, lane, out->offset);
-        const int32_t sample = LANE(b->cursor.index, lane) - LANE(b->first_sample, lane);
-        out->route_time = world->period * (sample + (double)LANE(b->cursor.share, lane));
+        out->route_time = route_time_of(world, b, &b->cursor, lane);
         out->progress = LANE(b->progress, lane);
         out->power = LANE(power, lane);
         out->clearance = LANE(b->clearance, lane);
     }
 }
 
+static void read_sensors(const halo_world *world, const void *memory, int lane, halo_measurement *measurement) {
+    const block *b = memory;
+    const halo_belief_lanes *belief = b->belief;
+    double anchor[3];
+    anchor_of(world, &belief->cursor, lane, anchor);
+    const halo_state state = state_of(&belief->measured, lane, anchor);
+    memcpy(measurement->position, state.position, sizeof state.position);
+    memcpy(measurement->attitude, state.attitude, sizeof state.attitude);
+    memcpy(measurement->velocity, state.velocity, sizeof state.velocity);
+    for (int i = 0; i < HALO_SENSOR_COUNT; i++)
+        measurement->fresh[i] = LANE(belief->fresh[i], lane);
+    measurement->route_time = route_time_of(world, b, &belief->cursor, lane);
+    const mask failing = body_is_failing(&b->body, b->along);
+    measurement->adapt =
+        halo_fault_is_detected(&world->scenario->fault, false, LANE(failing, lane), LANE(belief->furthest, lane));
+}
+
 const halo_batch_kernel HALO_ISA_TABLE(halo_batch_kernel) = {
-    LANES, sizeof(block), sizeof(obstacle_lanes), init, start, drift, step, step_exact, observe_block, read_block};
+    LANES,      sizeof(block), sizeof(obstacle_lanes), init,        start, drift, step, step_exact, observe_block,
+    read_block, add_sensors,   start_sensors,          read_sensors};

@@ -129,20 +129,20 @@ static inline void body_actuate(halo_body *body, const halo_scenario *scenario, 
 }
 
 /* One lane, whose position is from `origin`. */
-static inline halo_state body_state(const halo_body *body, int lane, const double origin[3]) {
-    halo_state state = {.attitude = {LANE(body->motion.attitude.w, lane)}};
-    get_lane3(body->motion.position, lane, state.position);
+static inline halo_state state_of(const halo_motion *motion, int lane, const double origin[3]) {
+    halo_state state = {.attitude = {LANE(motion->attitude.w, lane)}};
+    get_lane3(motion->position, lane, state.position);
     for (int i = 0; i < 3; i++)
         state.position[i] += origin[i];
-    get_lane3(body->motion.attitude.v, lane, state.attitude + 1);
-    get_lane3(body->motion.nu.linear, lane, state.velocity);
-    get_lane3(body->motion.nu.angular, lane, state.velocity + 3);
+    get_lane3(motion->attitude.v, lane, state.attitude + 1);
+    get_lane3(motion->nu.linear, lane, state.velocity);
+    get_lane3(motion->nu.angular, lane, state.velocity + 3);
     return state;
 }
 
 /* Finds a lane's `load` for the coming step. Call it first, if there is a `disturbance`. */
 static inline void body_disturb(halo_body *body, int lane, const double origin[3]) {
-    const halo_state state = body_state(body, lane, origin);
+    const halo_state state = state_of(&body->motion, lane, origin);
     double load[6];
     halo_disturbance_load(body->disturbance, lane, LANE(body->steps, lane), &state, load);
     for (int i = 0; i < 6; i++)

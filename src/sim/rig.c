@@ -32,7 +32,7 @@ void halo_rig_measure(halo_rig *rig, halo_measurement *measurement) {
     measurement->adapt = rig->detected;
 }
 
-halo_state halo_rig_state(const halo_rig *rig) { return body_state(&rig->body, 0, origin); }
+halo_state halo_rig_state(const halo_rig *rig) { return state_of(&rig->body.motion, 0, origin); }
 
 bool halo_rig_is_finite(const halo_rig *rig) {
     const halo_motion *motion = &rig->body.motion;

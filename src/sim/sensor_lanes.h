@@ -38,11 +38,13 @@ static inline void sensors_start(halo_sensor_lanes *sensors, int lane, int32_t k
     }
 }
 
-HALO_INLINE mask sensor_is_due(halo_sensor_lanes *sensors, const halo_scenario *scenario, int i, whole step) {
+/* A sample that falls due waits until the sensor is `able` to take it. */
+HALO_INLINE mask sensor_is_due(halo_sensor_lanes *sensors, const halo_scenario *scenario, int i, whole step,
+                               mask able) {
     const halo_sensor_settings *settings = &scenario->sensors.of[i];
     sensors->ticks[i] += splat(settings->rate > 0 ? fmin(1, settings->rate * scenario->step) : 1);
-    const mask due = sensors->ticks[i] >= splat(0.9999);
-    sensors->ticks[i] -= indicator(due);
+    const mask due = able & (sensors->ticks[i] >= splat(0.9999));
+    sensors->ticks[i] -= pick(due, greater(splat(1), to_real(to_whole(sensors->ticks[i] + splat(1e-4)))), splat(0));
     if (settings->dropout_rate == 0)
         return due;
     const whole key = sensors->key ^ (HALO_SENSOR_COUNT + i);
@@ -58,10 +60,10 @@ HALO_INLINE mask sensor_is_due(halo_sensor_lanes *sensors, const halo_scenario *
 HALO_INLINE void sensors_sample(halo_sensor_lanes *sensors, const halo_scenario *scenario, whole step,
                                 const halo_motion *motion, mask taken[HALO_SENSOR_COUNT]) {
     const halo_motion_row row = {*motion};
-    for (int i = 0; i < HALO_SENSOR_COUNT; i++)
-        taken[i] = sensor_is_due(sensors, scenario, i, step);
-    if (scenario->sensors.dead_reckoning)
-        taken[HALO_SENSOR_POSITION] &= taken[HALO_SENSOR_VELOCITY];
+    for (int i = HALO_SENSOR_COUNT - 1; i >= 0; i--) {
+        const bool reckoned = i == HALO_SENSOR_POSITION && scenario->sensors.dead_reckoning;
+        taken[i] = sensor_is_due(sensors, scenario, i, step, reckoned ? taken[HALO_SENSOR_VELOCITY] : splat_whole(-1));
+    }
     for (int i = 0; i < HALO_SENSOR_COUNT; i++) {
         sensors->fresh[i] |= taken[i];
         sensors->step[i] = pick_whole(taken[i], step, sensors->step[i]);
@@ -89,20 +91,25 @@ HALO_INLINE vec3 sensor_noise(const halo_sensor_lanes *sensors, const halo_scena
                   splat(locked[2] ? 0 : size) * noise.z};
 }
 
-/* The measured motion, which is then no longer fresh. `turn` gets the attitude's noise, for turned_reverse. */
-HALO_INLINE halo_motion sensors_read(halo_sensor_lanes *sensors, const halo_scenario *scenario, vec3 *turn) {
+/* The measured motion. `turn` gets the attitude's noise, for turned_reverse. */
+HALO_INLINE halo_motion sensors_peek(const halo_sensor_lanes *sensors, const halo_scenario *scenario, vec3 *turn) {
     const halo_motion *held = &sensors->held.motion;
     vec3 displaced = sensor_noise(sensors, scenario, HALO_SENSOR_POSITION, 0);
     displaced.z = sensor_noise(sensors, scenario, HALO_SENSOR_DEPTH, 0).z;
     *turn = sensor_noise(sensors, scenario, HALO_SENSOR_ATTITUDE, 3);
-    for (int i = 0; i < HALO_SENSOR_COUNT; i++)
-        sensors->fresh[i] = splat_whole(0);
     return (halo_motion){
         .position = add3(held->position, displaced),
         .attitude = turned(held->attitude, *turn),
         .nu = {.linear = add3(held->nu.linear, sensor_noise(sensors, scenario, HALO_SENSOR_VELOCITY, 0)),
                .angular = add3(held->nu.angular, sensor_noise(sensors, scenario, HALO_SENSOR_TURN_RATE, 3))},
     };
+}
+
+/* The same, after which it is no longer fresh. */
+HALO_INLINE halo_motion sensors_read(halo_sensor_lanes *sensors, const halo_scenario *scenario, vec3 *turn) {
+    for (int i = 0; i < HALO_SENSOR_COUNT; i++)
+        sensors->fresh[i] = splat_whole(0);
+    return sensors_peek(sensors, scenario, turn);
 }
 
 #endif

@@ -120,6 +120,46 @@ def test_the_sensors_are_as_noisy_as_the_scenario_says():
     np.testing.assert_allclose(measured.rotation, expected, atol=1e-6)
 
 
+def flown_by_pid(settings, decisions):
+    """The measurements after each physics step of 0.02 s, in 16 environments of `field`."""
+    scenario = halocline.Scenario("field", settings=settings | {"train.survey_share": 0})
+    environment = halocline.VectorEnvironment(scenario, 16, steps_per_decision=1)
+    pid = halocline.load_controller("pid", scenario)
+    environment.reset(seed=0)
+    for _ in range(decisions):
+        environment.step(pid(environment.measurements))
+        yield environment.measurements
+
+
+def test_sensors_sample_at_their_rates_and_hold_their_values_between():
+    flight = [(now.fresh.copy(), now.position.copy()) for now in flown_by_pid({"sensors.depth.rate": 5}, 200)]
+    fresh, positions = map(np.array, zip(*flight, strict=True))
+    np.testing.assert_allclose(fresh.mean(axis=(0, 1)), [0.2, 0.1, 1, 0.2, 1])
+    moved = np.linalg.norm(np.diff(positions[..., :2], axis=0), axis=2) > 1e-5
+    np.testing.assert_array_equal(moved, fresh[1:, :, 0])
+
+
+def test_dead_reckoning_turns_the_way_made_by_the_compasss_bias():
+    exact = {f"sensors.{name}.noise": 0 for name in ("position", "depth", "attitude", "velocity")}
+    reckoned = {"sensors.dead_reckoning": True, "sensors.heading_bias_deg": 10, "sensors.position.rate": 3}
+    bias, fixes = Rotation.from_euler("z", 10, degrees=True), 0
+    for now in flown_by_pid(exact | reckoned, 500):
+        fixes += now.fresh[0, 0]
+    assert fixes == 30
+    assert np.linalg.norm(now.truth.position, axis=1).min() > 2
+    np.testing.assert_allclose(now.position, bias.apply(now.truth.position.copy()), atol=0.01)
+    turned = bias * Rotation.from_euler("xyz", now.truth.euler.copy())
+    np.testing.assert_allclose(now.rotation, turned.as_matrix(), atol=1e-5)
+
+
+def test_a_fault_stays_detected_once_the_measured_position_has_strayed():
+    strayed = np.zeros(16, bool)
+    for now in flown_by_pid({"fault.thruster": 1, "fault.detection": "threshold", "fault.threshold": 0.12}, 150):
+        strayed |= np.linalg.norm((now.reference(0).position - now.position)[:, :2], axis=1) > 0.12
+        np.testing.assert_array_equal(now.adapt, strayed)
+    assert 0 < strayed.sum() < 16
+
+
 @pytest.mark.parametrize(
     ("name", "controller"),
     [("field", "pid"), ("thruster-fault", "lqr"), ("adrc-helix", "ladrc"), ("glider-field", "ekf-pd")],
