@@ -93,7 +93,8 @@ def on_policy(method: str, keys: Keys, start: Tensors) -> Any:
     train = keys["train"]
     shared = {
         "env": AsHalocline(keys, start["residual_scale"].numpy()),
-        "learning_rate": falling(train["learning_rate"], train["final_learning_rate"]),
+        # PyYAML reads 2e-05 as text.
+        "learning_rate": falling(train["learning_rate"], float(train["final_learning_rate"])),
         "n_steps": train["rollout"],
         "gamma": train["gamma"],
         "gae_lambda": train["lambda"],
@@ -158,9 +159,8 @@ def train_ours(method: str, folder: Path, settings: Keys) -> Path:
 
 
 def score(controller: Any) -> str:
-    results = halocline.simulate(
-        halocline.Scenario("track", settings={"supervisor.enabled": False}), controller, threads=1
-    )
+    unaided = {"supervisor.enabled": False} if isinstance(controller, Path) else {}
+    results = halocline.simulate(halocline.Scenario("track", settings=unaided), controller, threads=1)
     return f"{results['mean_error']:.3f} m, {results['mean_speed']:.2f} m/s, goals {results['goal_rate']:4.0%}"
 
 
