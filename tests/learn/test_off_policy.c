@@ -119,9 +119,8 @@ TEST(shaping_by_a_poor_experts_value_leaves_the_best_gain) {
     float frames[FRAMES][5], x = 0, weights[400] = {0};
     bool last[FRAMES];
     halo_random random = halo_random_seed(1);
-    for (int i = 0; i < FRAMES; i++, x *= 0.1F) {
-        if (i % EPISODE == 0)
-            x = (float)halo_random_uniform(&random, -2, 2);
+    for (int i = 0; i < FRAMES; i++) {
+        x = i % EPISODE == 0 ? (float)halo_random_uniform(&random, -2, 2) : 0.1F * x;
         memcpy(frames[i], (float[]){-0.9F * x, x, 0.1F * x, -1.81F * x * x, 1}, sizeof *frames);
         last[i] = i % EPISODE == EPISODE - 1;
     }

@@ -183,9 +183,9 @@ static void collect_group(const group *g) {
 
 bool halo_rollout_collect(halo_rollout *r, double *row) {
     const int count = r->environments.count;
-    const int threads = omp_get_max_threads() < r->threads ? omp_get_max_threads() : r->threads;
     halo_darrl_prepare(&r->policy->residual, r->policy->residual_parameters, r->policy->prepared);
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(omp_get_max_threads() < r->threads ? omp_get_max_threads() : r->threads)
     for (int first = 0; first < count; first += r->group)
         collect_group(&(group){r, first, count - first < r->group ? count - first : r->group,
                                r->scratch + r->scratch_floats * omp_get_thread_num()});
