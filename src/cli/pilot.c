@@ -46,11 +46,12 @@ static char *scenario_arguments(const cli_arguments *arguments) {
     return text;
 }
 
-/* A process that is suspended or killed leaves the thrusters running, so every signal from a terminal is a Ctrl-C. */
+/* A process that is suspended or killed leaves the thrusters running, so any signal that would do that, short of a
+ * crash, is a Ctrl-C. */
 static void stop_on_every_signal(void) {
     struct sigaction interrupt;
     sigaction(SIGINT, NULL, &interrupt);
-    const int signals[] = {SIGHUP, SIGQUIT, SIGTSTP, SIGPIPE, SIGXFSZ};
+    const int signals[] = {SIGHUP, SIGQUIT, SIGTSTP, SIGTTIN, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &interrupt, NULL);
     signal(SIGTTOU, SIG_IGN);

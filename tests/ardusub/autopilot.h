@@ -18,7 +18,7 @@ struct bench {
     halo_pilot pilot;
     long ticks;
 
-    uint8_t system;
+    uint8_t system, component;
     uint32_t boot_ms; /* when the test begins */
     mavlink_heartbeat_t heartbeat;
     mavlink_attitude_quaternion_t attitude;
@@ -59,7 +59,7 @@ static inline void deliver(bench *b, const mavlink_message_t *frame) {
         mavlink_msg_##name##_encode(system, component, &encoded, fields); \
         deliver(b, &encoded);                                             \
     } while (0)
-#define DELIVER(b, name, fields) DELIVER_FROM(b, (b)->system, 1, name, fields)
+#define DELIVER(b, name, fields) DELIVER_FROM(b, (b)->system, (b)->component, name, fields)
 
 /* The Heavy's mixer, by motor, over channels 1 to 6. */
 static inline uint16_t output_of(const bench *b, int motor) {
@@ -173,6 +173,7 @@ static inline void bench_init(bench *b, halo_pilot_request request) {
     if (halo_pilot_check_fit(scenario, controller, &request, &why))
         abort();
     *b = (bench){.system = 1,
+                 .component = 1,
                  .boot_ms = 60000,
                  .heartbeat = {.custom_mode = 19, .type = 12, .autopilot = 3, .base_mode = 209, .system_status = 4},
                  .attitude.q1 = 1,

@@ -81,10 +81,15 @@ static void push_joystick(int16_t x) {
 TEST(a_vehicle_that_is_not_ready_is_refused) {
     REFUSES(b.silent = true, false, "no autopilot was heard");
     REFUSES(b.system = 7, false, "--ids 7,255");
+    REFUSES(b.component = 0, false, "component 0 of system 1");
+    REFUSES(b.silent_message = MAVLINK_MSG_ID_HEARTBEAT, false, "MAVLink came, but no autopilot's HEARTBEAT");
     REFUSES(b.heartbeat.type = MAV_TYPE_QUADROTOR, false, "is not ArduSub");
     REFUSES(b.heartbeat.custom_mode = 2, false, "only in MANUAL");
     REFUSES(b.heartbeat.base_mode = 81, false, "never arms");
-    REFUSES(b.deaf = true, false, "does not tell its FRAME_CONFIG");
+    REFUSES(b.deaf = true, false,
+            "for FRAME_CONFIG, SYSID_MYGCS or MAV_GCS_SYSID, FS_PILOT_INPUT, FS_PILOT_TIMEOUT, MOT_1");
+    REFUSES((set("MOT_7_DIRECTION", NAN), b.silent_message = MAVLINK_MSG_ID_SYS_STATUS), false,
+            "for MOT_7_DIRECTION. Also, the autopilot sends no SYS_STATUS");
     REFUSES(set("FRAME_CONFIG", 1), false, "FRAME_CONFIG is 1");
     REFUSES(set("MAV_GCS_SYSID", 254), false, "--ids 1,254");
     REFUSES(set("MOT_8_DIRECTION", -1), false, "--directions=1,1,1,1,1,1,1,-1");
@@ -97,10 +102,17 @@ TEST(a_vehicle_that_is_not_ready_is_refused) {
     REFUSES(turn(0, 1), false, "heading of 0 degrees");
     REFUSES((b.pilot.course.anchor.kind = HALO_ANCHOR_HERE, b.position.z = -2), false, "2.0 m above the surface");
     REFUSES(b.pilot.course.anchor.kind = HALO_ANCHOR_GEOGRAPHIC, false, "no GPS_GLOBAL_ORIGIN");
-    REFUSES(b.sticks.of[0] = 1540, false, "has a trim set");
-    REFUSES(b.frozen_sticks = true, true, "ignores pilot's sticks");
+    REFUSES(b.sticks.of[0] = 1540, false, "channel 1 is at 1540 us");
+    REFUSES(b.frozen_sticks = true, true, "does not show pilot's RC_CHANNELS_OVERRIDE");
     REFUSES(b.yaw_gain = 0.8, true, "in yaw, output 1 is 1516 us, not 1520");
     REFUSES(b.heartbeat.system_status = MAV_STATE_CRITICAL, true, "failsafe");
+}
+
+TEST(channels_that_nothing_has_written_are_not_a_joystick) {
+    prepare();
+    b.sticks = (halo_sticks){{0, 0, 0, UINT16_MAX, UINT16_MAX, UINT16_MAX}};
+    fly_for(1);
+    assert_above(b.sticks.of[4], 1530);
 }
 
 TEST(each_hazard_brings_neutral_then_release) {
@@ -108,7 +120,7 @@ TEST(each_hazard_brings_neutral_then_release) {
     LETS_GO(b.silent = true, STALE, 0.4, "no new ATTITUDE_QUATERNION");
     LETS_GO(b.silent_message = MAVLINK_MSG_ID_LOCAL_POSITION_NED, STALE, 0.4, "no new LOCAL_POSITION_NED");
     LETS_GO(b.silent_message = MAVLINK_MSG_ID_HEARTBEAT, STALE, 2.6, "no new HEARTBEAT");
-    LETS_GO(b.boot_ms = 0, STALE, 0.4, "no new");
+    LETS_GO(b.boot_ms = 0, STALE, 0.4, "as after a reboot");
     LETS_GO(b.filter.flags = 167, UNHEALTHY, 0.03, "has no position");
     LETS_GO(b.filter.velocity_variance = 1.5F, UNHEALTHY, 2.1, "rejecting");
     LETS_GO(b.health.onboard_control_sensors_health &= ~8U, UNHEALTHY, 0.03, "depth sensor");
@@ -282,6 +294,7 @@ TEST(a_real_dive_is_read_and_found_healthy) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vehicle_that_is_not_ready_is_refused),
+        cmocka_unit_test(channels_that_nothing_has_written_are_not_a_joystick),
         cmocka_unit_test(each_hazard_brings_neutral_then_release),
         cmocka_unit_test(a_pose_is_held_for_its_dwell_across_the_wrap_of_the_clock),
         cmocka_unit_test(a_centred_joystick_is_answered_at_once_and_a_person_is_not_fought),

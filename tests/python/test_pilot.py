@@ -10,6 +10,7 @@ import os
 import signal
 import socket
 import subprocess
+import termios
 from itertools import pairwise
 from pathlib import Path
 
@@ -38,10 +39,10 @@ class Dive:
         np.savetxt(halocline.folder / "route.csv", CORNERS, "%g", ",", header="north,east,down", comments="")
         self.log = halocline.folder / "out/trajectory.csv"
 
-    def start(self, *arguments, address=None):
+    def start(self, *arguments, address=None, stderr=subprocess.PIPE):
         command = [self.halocline.path, "pilot", *arguments, "--connect", address or self.autopilot.address]
         self.process = subprocess.Popen(
-            [*command, "--out", "out"], cwd=self.halocline.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            [*command, "--out", "out"], cwd=self.halocline.folder, stdout=subprocess.PIPE, stderr=stderr
         )
         self.stack.callback(self.process.kill)
         return self
@@ -63,7 +64,7 @@ class Dive:
         self.run_until(lambda: False)
         for _ in range(10):
             self.autopilot.tick()
-        said = b"".join(self.process.communicate()).decode()
+        said = b"".join(filter(None, self.process.communicate())).decode()
         assert self.process.returncode == status, said
         for *_, message in self.autopilot.heard:
             assert message.get_type() in {"HEARTBEAT", "PARAM_REQUEST_READ", "COMMAND_LONG", "RC_CHANNELS_OVERRIDE"}
@@ -192,7 +193,9 @@ def test_it_gives_way_to_the_joystick(dive, passed_on):
     assert flight.autopilot.sticks[4] == 1620
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTSTP, signal.SIGKILL], ids=str)
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGHUP, signal.SIGTSTP, signal.SIGUSR1, signal.SIGKILL], ids=str
+)
 def test_a_signal_brings_neutral_and_the_log_outlives_any(dive, number):
     flight = dive().start(*HOVER)
     flight.run_for(1)
@@ -201,6 +204,21 @@ def test_a_signal_brings_neutral_and_the_log_outlives_any(dive, number):
     assert flight.rows()["t"][-1] > 0.9
     if number != signal.SIGKILL:
         flight.assert_let_go("interrupted")
+
+
+def test_a_paused_terminal_brings_neutral(dive):
+    flight = dive()
+    flight.autopilot.joystick = None
+    screen, terminal = (flight.stack.enter_context(os.fdopen(end, "rb", buffering=0)) for end in os.openpty())
+    flight.start(*HOVER, stderr=terminal).run_for(1)
+    assert flight.autopilot.sticks != NEUTRAL
+    termios.tcflow(terminal, termios.TCOOFF)  # as Ctrl-S does
+    flight.run_until(lambda: flight.autopilot.commands[-1][2] == RELEASED)
+    assert (flight.autopilot.sticks, flight.autopilot.failsafe) == (NEUTRAL, False)
+    termios.tcflow(terminal, termios.TCOON)
+    flight.finish(1)
+    flight.assert_let_go("error")
+    assert b"held up" in screen.read(4096)
 
 
 def test_a_shadow_sends_nothing_and_logs_what_the_joystick_does(dive):

@@ -2,6 +2,7 @@
 #include "ardusub/link.h"
 #include "ardusub/pilot/fitness.h"
 #include "ardusub/pilot/logbook.h"
+#include "ardusub/pilot/watchdog.h"
 #include "study/controllers.h"
 #include "study/run.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     halo_link link;
     halo_logbook log;
     halo_pilot pilot;
+    halo_watchdog watchdog;
 } flight;
 
 static halo_status connect_to(halo_link *link, const halo_pilot_request *request, halo_message *message) {
@@ -56,6 +58,12 @@ static bool should_go_on(const flight *f) {
     return !options->progress || options->progress(&progress, options->user);
 }
 
+static halo_stop check_watchdog(flight *f, halo_message *reason) {
+    if (f->pilot.phase == HALO_PHASE_PROBING)
+        HALO_UNLESS_STOPPED(halo_watchdog_start(&f->watchdog, &f->link, f->pilot.outbox.ids, reason));
+    return halo_watchdog_check(&f->watchdog, reason);
+}
+
 /* Whatever goes wrong, the loop goes on until the pilot has let go. */
 static void fly(flight *f) {
     halo_pilot *pilot = &f->pilot;
@@ -65,11 +73,14 @@ static void fly(flight *f) {
             halo_pilot_stop(pilot, HALO_STOP_LINK, why.text);
         if (!should_go_on(f))
             halo_pilot_stop(pilot, HALO_STOP_INTERRUPTED, "it was interrupted");
+        if (check_watchdog(f, &why))
+            halo_pilot_stop(pilot, HALO_STOP_ERROR, why.text);
         halo_pilot_tick(pilot, halo_clock());
         halo_link_send(&f->link, pilot->outbox.bytes, pilot->outbox.size);
         if (pilot->sampled && halo_logbook_add(&f->log, pilot, &why) != HALO_OK)
             halo_pilot_stop(pilot, HALO_STOP_ERROR, why.text);
     }
+    halo_watchdog_dismiss(&f->watchdog);
 }
 
 static void note_joystick(flight *f) {

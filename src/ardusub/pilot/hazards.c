@@ -1,5 +1,8 @@
 #include "ardusub/pilot/hazards.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define DEGREE (HALO_PI / 180)
 #define MOST_TILT (60 * DEGREE)
 #define MOST_POSITION_JUMP 0.3 /* m */
@@ -8,10 +11,16 @@
 #define MOST_STATION_SILENCE 5.0 /* s */
 
 enum { MODE_MANUAL = 19 };
+enum { MOST_STRAGGLERS = 2 }; /* late or repeated messages in a row that a link may explain */
 
 const char *const halo_stop_names[HALO_STOPS] = {"none",  "goal",      "refused",      "interrupted", "joystick",
                                                  "stale", "unhealthy", "filter_reset", "fence",       "mode",
                                                  "link",  "time",      "error"};
+
+void halo_list_name(halo_message *list, const char *name) {
+    const size_t length = strlen(list->text);
+    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "", name);
+}
 
 halo_stop halo_check_mode(const halo_telemetry *telemetry, halo_message *reason) {
     const mavlink_heartbeat_t *heartbeat = &telemetry->heartbeat;
@@ -27,14 +36,20 @@ halo_stop halo_check_mode(const halo_telemetry *telemetry, halo_message *reason)
 }
 
 halo_stop halo_check_feeds(const halo_telemetry *telemetry, halo_message *reason) {
-    for (int i = 0; i < HALO_FEEDS; i++) {
-        const halo_feed_kind *kind = &halo_feed_kinds[i];
-        if (telemetry->feeds[i].count == 0)
-            return halo_stop_for(STALE, reason, "the autopilot sends no %s%s", kind->name,
-                                 i == HALO_FEED_POSITION ? "; it needs a DVL or another source of position" : "");
-        if (halo_since(telemetry, telemetry->feeds[i].heard) > kind->stale)
-            return halo_stop_for(STALE, reason, "no new %s has come for %g s", kind->name, kind->stale);
-    }
+    const halo_feed *feeds = telemetry->feeds;
+    halo_message missing = {""};
+    for (int i = 0; i < HALO_FEEDS; i++)
+        if (feeds[i].count == 0)
+            halo_list_name(&missing, halo_feed_kinds[i].name);
+    if (*missing.text)
+        return halo_stop_for(STALE, reason, "the autopilot sends no %.200s%s", missing.text,
+                             feeds[HALO_FEED_POSITION].count == 0 ? "; it needs a DVL or another source of position"
+                                                                  : "");
+    for (int i = 0; i < HALO_FEEDS; i++)
+        if (halo_since(telemetry, feeds[i].heard) > halo_feed_kinds[i].stale)
+            return halo_stop_for(
+                STALE, reason, "no new %s has come for %g s%s", halo_feed_kinds[i].name, halo_feed_kinds[i].stale,
+                feeds[i].set_aside > MOST_STRAGGLERS ? ": its time has stopped or gone back, as after a reboot" : "");
     return HALO_STOP_NONE;
 }
 
@@ -70,7 +85,10 @@ halo_stop halo_check_health(const halo_telemetry *t, halo_message *reason) {
 /* ArduSub takes any sticks as a sign of its ground station, so that failsafe cannot act while they are being sent. */
 halo_stop halo_check_failsafes(const halo_telemetry *t, halo_message *reason) {
     if (t->heartbeat.system_status != MAV_STATE_ACTIVE)
-        return halo_stop_for(UNHEALTHY, reason, "the autopilot reports a failsafe; the ground station tells which");
+        return halo_stop_for(
+            UNHEALTHY, reason,
+            "the autopilot's MAV_STATE is %d, not ACTIVE (%d), as in a failsafe; the ground station tells which",
+            t->heartbeat.system_status, MAV_STATE_ACTIVE);
     if (isfinite(t->station_heard.own) && t->now.own - t->station_heard.own > MOST_STATION_SILENCE)
         return halo_stop_for(LINK, reason, "the ground station has been silent for %g s", MOST_STATION_SILENCE);
     return HALO_STOP_NONE;

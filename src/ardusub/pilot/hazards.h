@@ -34,6 +34,9 @@ extern const char *const halo_stop_names[HALO_STOPS];
             return stopped;               \
     } while (0)
 
+/* Appends to a list of names that are parted by commas. */
+void halo_list_name(halo_message *list, const char *name);
+
 /* Each gives HALO_STOP_NONE if all is well. */
 halo_stop halo_check_mode(const halo_telemetry *telemetry, halo_message *reason);
 halo_stop halo_check_feeds(const halo_telemetry *telemetry, halo_message *reason);

@@ -21,17 +21,18 @@ halo_sticks halo_sticks_of(const double demands[6]) {
     return sticks;
 }
 
-/* A channel that nothing has written yet reads 0. */
-static bool is_centred(halo_sticks sticks) {
+/* From 1, or 0 if all are centred. A channel that nothing has written yet reads 0 or, by MAVLink, UINT16_MAX. */
+static int channel_off_centre(halo_sticks sticks) {
     for (int i = 0; i < HALO_STICKS; i++)
-        if (sticks.of[i] != 0 && abs(sticks.of[i] - HALO_PULSE_NEUTRAL) > CENTRED)
-            return false;
-    return true;
+        if (sticks.of[i] != 0 && sticks.of[i] != UINT16_MAX && abs(sticks.of[i] - HALO_PULSE_NEUTRAL) > CENTRED)
+            return i + 1;
+    return 0;
 }
 
 void halo_helm_watch(halo_helm *helm, const halo_telemetry *telemetry) {
+    const int channel = channel_off_centre(telemetry->sticks);
     helm->reports++;
-    helm->at_rest |= helm->parting > 0 && is_centred(telemetry->sticks);
+    helm->at_rest |= helm->parting > 0 && channel == 0;
     for (long i = helm->sent_count - 1; i >= 0 && i >= helm->sent_count - HALO_HELM_MEMORY; i--)
         if (memcmp(&helm->sent[i % HALO_HELM_MEMORY].sticks, &telemetry->sticks, sizeof(halo_sticks)) == 0) {
             const halo_moment at = helm->sent[i % HALO_HELM_MEMORY].at;
@@ -42,17 +43,24 @@ void halo_helm_watch(halo_helm *helm, const halo_telemetry *telemetry) {
             return;
         }
     helm->ceded++;
-    helm->someone_steers |= !is_centred(telemetry->sticks);
+    if (channel && !helm->steered_channel) {
+        helm->steered_channel = channel;
+        helm->steered_pulse = telemetry->sticks.of[channel - 1];
+    }
 }
 
 static bool someone_steers(const halo_helm *helm, const halo_telemetry *telemetry) {
-    return helm->someone_steers || telemetry->joystick_moved;
+    return helm->steered_channel || telemetry->joystick_moved;
 }
 
 halo_stop halo_helm_check_joystick(const halo_helm *helm, const halo_telemetry *telemetry, halo_message *reason) {
-    if (someone_steers(helm, telemetry))
-        return halo_stop_for(JOYSTICK, reason,
-                             "someone else is steering: the joystick is off centre, or has a trim set");
+    if (telemetry->joystick_moved)
+        return halo_stop_for(JOYSTICK, reason, "someone else is steering: the joystick's MANUAL_CONTROL is off centre");
+    if (helm->steered_channel)
+        return halo_stop_for(
+            JOYSTICK, reason,
+            "someone else is steering: channel %d is at %d us, so a joystick is off centre or has a trim set",
+            helm->steered_channel, helm->steered_pulse);
     return HALO_STOP_NONE;
 }
 

@@ -16,10 +16,10 @@ typedef struct {
     long joystick_count; /* of its messages that have been answered */
     halo_moment obeyed;  /* when the latest sticks that came back were sent */
     long reports, ceded; /* the autopilot's reports of its sticks, and those that showed a centred joystick's */
-    bool someone_steers;
-    bool at_rest;     /* the autopilot has reported neutral since letting go began */
-    int parting;      /* steps of letting go */
-    double parted_at; /* s */
+    int steered_channel, steered_pulse; /* the first, from 1, that someone else moved off centre; or 0 */
+    bool at_rest;                       /* the autopilot has reported neutral since letting go began */
+    int parting;                        /* steps of letting go */
+    double parted_at;                   /* s */
 } halo_helm;
 
 /* For the mixer's demands in surge, sway, heave, roll, pitch and yaw. */

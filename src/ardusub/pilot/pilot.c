@@ -63,10 +63,16 @@ static halo_stop check_origin_known(const halo_pilot *pilot, halo_message *reaso
 static halo_stop check_heard(const halo_telemetry *telemetry, halo_message *reason) {
     if (telemetry->feeds[HALO_FEED_HEARTBEAT].count > 0)
         return HALO_STOP_NONE;
+    if (telemetry->other_vehicle && telemetry->other_component != MAV_COMP_ID_AUTOPILOT1)
+        return halo_stop_for(REFUSED, reason,
+                             "the autopilot there is component %d of system %d, and ArduSub is component %d",
+                             telemetry->other_component, telemetry->other_vehicle, MAV_COMP_ID_AUTOPILOT1);
     if (telemetry->other_vehicle)
         return halo_stop_for(
             REFUSED, reason, "the autopilot there is system %d, not %d; if it is yours, give --ids %d,%d",
             telemetry->other_vehicle, telemetry->ids.vehicle, telemetry->other_vehicle, telemetry->ids.station);
+    if (telemetry->frames > 0)
+        return halo_stop_for(LINK, reason, "MAVLink came, but no autopilot's HEARTBEAT in %g s", LISTENING_TIME);
     return halo_stop_for(LINK, reason, "no autopilot was heard in %g s; check --connect, and the router's endpoint",
                          LISTENING_TIME);
 }
@@ -79,9 +85,15 @@ static halo_stop find(halo_pilot *pilot, halo_message *reason) {
     return HALO_STOP_NONE;
 }
 
+/* Names all that is missing at once. */
 static halo_stop check_all_known(const halo_pilot *pilot, halo_message *reason) {
-    HALO_UNLESS_STOPPED(halo_setup_check_known(&pilot->setup, reason));
-    HALO_UNLESS_STOPPED(halo_check_feeds(&pilot->telemetry, reason));
+    halo_message of_setup;
+    const halo_stop feeds = halo_check_feeds(&pilot->telemetry, reason);
+    if (halo_setup_check_known(&pilot->setup, &of_setup)) {
+        const halo_message of_feeds = feeds ? *reason : (halo_message){""};
+        return halo_stop_for(REFUSED, reason, "%.500s%s%.400s", of_setup.text, feeds ? ". Also, " : "", of_feeds.text);
+    }
+    HALO_UNLESS_STOPPED(feeds);
     return check_origin_known(pilot, reason);
 }
 

@@ -52,10 +52,13 @@ void halo_setup_ask(const halo_setup *setup, halo_outbox *outbox) {
 }
 
 halo_stop halo_setup_check_known(const halo_setup *setup, halo_message *reason) {
+    halo_message missing = {""};
     for (int i = 0; i < HALO_SETUP_PARAMETERS; i++)
-        if (is_missing(setup, i))
-            return halo_stop_for(REFUSED, reason, "the autopilot does not tell its %s; does the link carry both ways?",
-                                 names[i]);
+        if (is_missing(setup, i) && i != STATION_RENAMED)
+            halo_list_name(&missing, i == STATION ? "SYSID_MYGCS or MAV_GCS_SYSID" : names[i]);
+    if (*missing.text)
+        return halo_stop_for(REFUSED, reason, "the autopilot answers no PARAM_REQUEST_READ for %.300s%s", missing.text,
+                             is_missing(setup, FRAME) ? "; check that the link carries both ways" : "");
     return HALO_STOP_NONE;
 }
 
@@ -108,9 +111,10 @@ halo_sticks halo_probe_sticks(int step) {
 halo_stop halo_probe_check(const halo_setup *setup, int step, const halo_telemetry *telemetry, halo_message *reason) {
     const halo_sticks sticks = halo_probe_sticks(step);
     if (memcmp(&sticks, &telemetry->sticks, sizeof sticks) != 0)
-        return halo_stop_for(REFUSED, reason,
-                             "the autopilot ignores pilot's sticks; check that RC_OPTIONS and RC_OVERRIDE_TIME allow "
-                             "overrides, and that the link needs no signing");
+        return halo_stop_for(
+            REFUSED, reason,
+            "RC_CHANNELS does not show pilot's RC_CHANNELS_OVERRIDE; check that RC_OPTIONS and RC_OVERRIDE_TIME allow "
+            "overrides, and that the link needs no signing");
     for (int t = 0; t < setup->mixer->motors; t++) {
         const double factor = step < 6 ? setup->mixer->factor[t][step] : 0;
         const double expected = HALO_PULSE_NEUTRAL + PROBE * factor * setup->directions.of[t];

@@ -39,11 +39,14 @@ static int32_t stamp_gap(uint32_t later, uint32_t earlier) { return (int32_t)(la
 static bool is_newest(halo_telemetry *t, halo_feed_id id, uint32_t stamp, double *gap) {
     halo_feed *feed = &t->feeds[id];
     const int32_t ahead = feed->count > 0 ? stamp_gap(stamp, feed->stamp) : 0;
-    if (feed->count > 0 && ahead <= 0)
+    if (feed->count > 0 && ahead <= 0) {
+        feed->set_aside++;
         return false;
+    }
     if (gap)
         *gap = 1e-3 * ahead;
     feed->stamp = stamp;
+    feed->set_aside = 0;
     count(t, id);
     return true;
 }
@@ -143,8 +146,10 @@ static void take_heartbeat(halo_telemetry *t, const mavlink_message_t *frame) {
         t->heartbeat = m;
     } else if (frame->sysid == t->ids.station && m.type == MAV_TYPE_GCS) {
         t->station_heard = t->now;
-    } else if (frame->compid == MAV_COMP_ID_AUTOPILOT1 && m.autopilot != MAV_AUTOPILOT_INVALID) {
+    } else if (m.autopilot != MAV_AUTOPILOT_INVALID && t->other_component != MAV_COMP_ID_AUTOPILOT1 &&
+               (frame->compid == MAV_COMP_ID_AUTOPILOT1 || m.type == MAV_TYPE_SUBMARINE)) {
         t->other_vehicle = frame->sysid;
+        t->other_component = frame->compid;
     }
 }
 
@@ -182,6 +187,7 @@ void halo_telemetry_take(halo_telemetry *telemetry, const mavlink_message_t *fra
         {MAVLINK_MSG_ID_GPS_GLOBAL_ORIGIN, false, take_origin},
         {MAVLINK_MSG_ID_FENCE_STATUS, false, take_fence},
     };
+    telemetry->frames++;
     for (size_t i = 0; i < sizeof takers / sizeof *takers; i++)
         if (takers[i].id == frame->msgid && (takers[i].from_anyone || halo_is_from_autopilot(telemetry, frame)))
             takers[i].take(telemetry, frame);

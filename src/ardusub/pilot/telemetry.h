@@ -36,6 +36,7 @@ extern const halo_feed_kind halo_feed_kinds[HALO_FEEDS];
 typedef struct {
     long count;
     uint32_t stamp; /* of the latest, in the message's own unit */
+    long set_aside; /* messages since the latest whose stamps were no later */
     halo_moment heard, asked;
 } halo_feed;
 
@@ -62,7 +63,8 @@ typedef struct {
     double position_jump, attitude_jump; /* m, rad */
     bool origin_moved;
 
-    int other_vehicle; /* the system id of an autopilot that is not ours, or 0 */
+    long frames;                        /* from anyone */
+    int other_vehicle, other_component; /* the ids of an autopilot that is not ours, or 0 */
     halo_moment station_heard;
     long joystick_count; /* of its messages, where they are passed on */
     bool joystick_moved;
