@@ -6,6 +6,8 @@ text: >-
   Three sliding-mode controllers follow steps in pitch and a saw-tooth in depth. Several printed equations diverge or
   contradict one another, so ours are corrected as docs/gliders.md lists, and the actuators have a limited range, which
   the paper does not state. The row "as printed" keeps the paper's actor law and its rates, with the other corrections.
+  The verdicts are on this reconstruction, not on the authors' code. Our SMC does better than the paper's, on RMSE and on
+  power, which leaves learning little to gain there; where it gains is the settled error.
 tables:
   - title: Uncertain hydrodynamics
     source: Table 5
@@ -98,6 +100,13 @@ claims:
       - {scenario: glider-current, metric: pitch_rmse}
   - {<<: *depth, claim: Its pump takes less power than SMC's., source: Tables 6 and 8, metric: pump_power, below: smc}
   - {<<: *depth, claim: So does its moving mass., source: Tables 6 and 8, metric: mass_power, below: smc}
+  - <<: *depth
+    claim: In waves and current, it has less steady error in pitch than SMC.
+    source: Section 4.2
+    text: The paper says that its steady error is negligible, and gives no figure.
+    metric: settled_pitch_rms
+    below: smc
+    cases: [{scenario: glider-waves}, {scenario: glider-current}]
 figures:
   - title: Pitch in waves
     scenario: glider-waves

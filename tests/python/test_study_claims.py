@@ -126,7 +126,10 @@ def test_verdicts_follow_the_intervals_that_compare_gives(halocline, tmp_path):
         f"above: [{low * 0.999}, {mean}]": "unclear",
         "below: lqi": "holds",
         "above: {controller: lqi}": "does not hold",
-        "below: pid": "does not hold",
+        "below: pid": "tie",
+        "below: [lqi, {set: {vehicle.mass: 11.5001}}]": "tie",  # a difference too small to matter, on either side
+        "above: {set: {vehicle.mass: 11.5001}}": "tie",
+        "above: [pid, lqi]": "does not hold",
         f"below: lqi, by: {cut}": "unclear",
         "below: lqi, by: 99.9": "does not hold",
         "near: pid, by: 1": "holds",
@@ -144,6 +147,16 @@ def test_verdicts_follow_the_intervals_that_compare_gives(halocline, tmp_path):
     assert dict(zip(expected, (claim["verdict"] for claim in found), strict=True)) == expected
     assert found[4]["tests"][0]["interval"] == pytest.approx([-x for x in lqi["tests"]["mean_error"]["interval"][::-1]])
     assert printed.count("\nUnclear ") == list(expected.values()).count("unclear")
+
+
+def test_a_training_that_a_sweep_repeats_is_done_once(halocline, tmp_path):
+    (tmp_path / "r.yaml").write_text(
+        "set: {episodes: 1, route.length: 4}\n"
+        "train: [{name: a, scenario: track, method: adjoint, set: {adjoint.updates: 5}, sweep: seed, values: [0, 1]}]\n"
+        "claims: [{claim: C, scenario: track, controller: a, set: {seed: 1}, metric: rmse, above: 0}]\n"
+    )
+    trained = halocline.json("study", "r.yaml", "--seeds", 2, "--threads", 4, "--out", "r")["trained"]
+    assert (len(trained), len(list((tmp_path / "r/trained").iterdir()))) == (4, 3)
 
 
 def test_another_learners_progress_is_drawn_as_people_save_it(halocline, tmp_path):

@@ -7,15 +7,18 @@
 #include <math.h>
 #include <stdio.h>
 
+#define TIE_MARGIN 0.01 /* of the smaller figure */
+
 enum { TESTS_PRINTED = 3 };
 
 /* A claim's is the least of its tests'. */
-typedef enum { FAILS, UNCLEAR, HOLDS } verdict;
-static const char *const verdict_keys[] = {"does not hold", "unclear", "holds"};
-static const char *const verdict_words[] = {"Does not hold", "Unclear", "Holds"};
+typedef enum { FAILS, TIE, UNCLEAR, HOLDS } verdict;
+static const char *const verdict_keys[] = {"does not hold", "tie", "unclear", "holds"};
+static const char *const verdict_words[] = {"Does not hold", "A tie", "Unclear", "Holds"};
 static const char method_words[] =
     "A claim holds if the 95% interval of each of its tests lies on the claimed side, and does not hold if any lies on "
-    "the other. Intervals cover the choice of random episodes, and of training seeds where there are several.";
+    "the other. Two controllers within 1% of each other tie, which shows no advantage either way. Intervals cover the "
+    "choice of random episodes, and of training seeds where there are several.";
 
 typedef struct {
     double value, other, limit;
@@ -35,7 +38,7 @@ static halo_estimate difference_of(const halo_plan_test *test, const finding *f)
     return (halo_estimate){own.mean - f->limit, own.low - f->limit, own.high - f->limit};
 }
 
-/* Level with a number or a margin is enough, but level with a controller is not. */
+/* Level with a number or a margin is enough. Level with a controller is a tie, however sure the difference is. */
 static verdict judge(const halo_plan_test *test, const finding *f) {
     const halo_plan_cell *cell = &test->cell;
     const bool strict = cell->against && test->shift == 0;
@@ -45,9 +48,12 @@ static verdict judge(const halo_plan_test *test, const finding *f) {
     if (f->flattered || (strict && is_share && !cell->run->entry.evaluation.determined &&
                          !(halo_seeds_paired_p(cell) < HALO_SIGNIFICANCE)))
         return UNCLEAR;
+    const double margin = TIE_MARGIN * fmin(fabs(f->value), fabs(f->other));
+    if (strict && least >= -margin && most <= margin)
+        return TIE;
     if (strict ? least > 0 : least >= 0)
         return HOLDS;
-    return (strict ? most <= 0 : most < 0) ? FAILS : UNCLEAR;
+    return most < 0 ? FAILS : UNCLEAR;
 }
 
 static finding find(const halo_plan_test *test) {
@@ -129,7 +135,7 @@ void halo_claims_write_text(const halo_plan *plan, halo_text *text) {
 }
 
 static void write_row(const halo_plan_claim *claim, halo_text *html) {
-    static const char *const colours[] = {"caution", "soft", "good"};
+    static const char *const colours[] = {"caution", "soft", "soft", "good"};
     finding findings[HALO_PLAN_MAX_TESTS];
     const verdict overall = weigh(claim, findings);
     int holding = 0;

@@ -65,6 +65,14 @@ static int job_of(const halo_plan *plan, halo_plan_product product) {
     return product.training ? (int)(product.training - plan->trainings) : -1;
 }
 
+/* A sweep may repeat a training, as one over seeds does. The repeat waits for the first, and finds its folder done. */
+static int job_before(const halo_plan *plan, int training) {
+    for (int i = 0; i < training; i++)
+        if (strcmp(plan->trainings[i].folder, plan->trainings[training].folder) == 0)
+            return i;
+    return job_of(plan, plan->trainings[training].from);
+}
+
 static halo_status do_jobs(halo_run *run, halo_plan *plan, agenda *all, halo_message *message) {
     all->first_jobs[0] = plan->training_count;
     for (int i = 0; i < plan->run_count; i++)
@@ -76,7 +84,7 @@ static halo_status do_jobs(halo_run *run, halo_plan *plan, agenda *all, halo_mes
         return halo_out_of_memory(message);
     for (int i = 0; i < plan->training_count; i++) {
         HALO_TRY(halo_training_place(&plan->trainings[i], all->folder, message));
-        jobs[i] = (halo_job){NULL, training_share / plan->training_count, job_of(plan, plan->trainings[i].from), true};
+        jobs[i] = (halo_job){NULL, training_share / plan->training_count, job_before(plan, i), true};
         halo_text activity = {0};
         halo_text_printf(&activity, "Training %s", plan->trainings[i].name);
         HALO_TRY(halo_plan_keep_text(plan, &activity, &jobs[i].activity, message));
