@@ -8,11 +8,17 @@ endfunction()
 
 # tests/model/test_route.c becomes the program and the test model_route.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+if(NOT HALO_CUDA)
+    list(FILTER tests EXCLUDE REGEX "^cuda/")
+endif()
 foreach(source ${tests})
     string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
     add_test_program(${name} ${source})
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+if(HALO_CUDA)
+    include(cuda/standin.cmake)
+endif()
 
 # tests/nn/dump_darrl.c becomes nn_dump_darrl, whose output a Python test checks.
 add_custom_target(test_tools)

@@ -74,6 +74,8 @@ typedef struct {
 
 typedef struct halo_ranks halo_ranks; /* see halocline/ranks.h */
 
+typedef enum { HALO_DEVICE_CPU, HALO_DEVICE_CUDA } halo_device;
+
 /* Zero means the default. Callbacks come on the calling thread. */
 typedef struct {
     int threads;     /* default: one a core. Results do not depend on it */
@@ -85,6 +87,7 @@ typedef struct {
         *ranks;  /* among which to share a simulation, comparison, training or study. Default: this process alone */
     bool resume; /* carries on the stopped run in `out`; simulations and comparisons keep 10,000 episodes or more there
                   */
+    halo_device device; /* where halo_train trains; everything else runs on the CPU */
 } halo_run_options;
 
 typedef struct halo_results halo_results;
@@ -141,6 +144,8 @@ typedef struct {
 
 /* The name of each part that can be timed; NULL past the last. */
 HALO_API const char *halo_bench_part(int index);
+/* Those that run on a GPU. */
+HALO_API const char *halo_bench_cuda_part(int index);
 /* Times one part, for a few seconds at most. */
 HALO_API halo_status halo_bench(const char *part, int threads, halo_timing *timing, halo_message *message);
 /* The kernels in use: "avx512", "avx2" or "portable". */

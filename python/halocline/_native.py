@@ -45,6 +45,7 @@ class RunOptions(Structure):
         ("user", c_void_p),
         ("ranks", c_void_p),
         ("resume", c_bool),
+        ("device", c_int),
     )
 
 

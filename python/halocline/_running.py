@@ -12,11 +12,13 @@ from ctypes import byref
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from . import _native
 from ._calls import Error, Handle, InputError, Name, count_of, decode, encode, log_note
 from ._native import library
+
+_DEVICES = ("cpu", "cuda")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class RunOptions(TypedDict, total=False):
     resume: bool
     """Carries on the stopped run in `out`."""
     threads: int | None
+    device: Literal["cpu", "cuda"]
+    """Where `train` trains."""
     progress: Callable[[Progress], object] | None
     """An exception that it raises stops the run."""
 
@@ -103,6 +107,9 @@ def run(function: Callable[..., int], *arguments: object, options: RunOptions, e
     native = _native.RunOptions(
         threads, encode(out), _native.ProgressCallback(report), log_note, resume=options.get("resume", False)
     )
+    if (device := options.get("device", "cpu")) not in _DEVICES:
+        raise InputError(f"device is {device!r}; give 'cpu' or 'cuda'")
+    native.device = _DEVICES.index(device)
     with _deferring_interrupts(errors):
         try:
             results = Handle(function, library.halo_results_free, *arguments, byref(native))

@@ -4,13 +4,14 @@
 
 enum { MAX_PARTS = 64 };
 
-static halo_status check_part(const char *part, halo_message *message) {
+typedef const char *part_list(int index);
+
+static halo_status check_part(part_list *part_at, const char *part, halo_message *message) {
     int length = snprintf(message->text, sizeof message->text, "\"%.64s\" is not a part; choose from", part);
-    for (int i = 0; halo_bench_part(i) && length < (int)sizeof message->text; i++) {
-        if (strcmp(part, halo_bench_part(i)) == 0)
+    for (int i = 0; part_at(i) && length < (int)sizeof message->text; i++) {
+        if (strcmp(part, part_at(i)) == 0)
             return HALO_OK;
-        length +=
-            snprintf(message->text + length, sizeof message->text - length, "%s %s", i ? "," : "", halo_bench_part(i));
+        length += snprintf(message->text + length, sizeof message->text - length, "%s %s", i ? "," : "", part_at(i));
     }
     return HALO_BAD_INPUT;
 }
@@ -30,16 +31,18 @@ static void print_json(const halo_timing *timings, int count) {
 }
 
 static halo_status bench(const cli_arguments *arguments, halo_message *message) {
+    const bool cuda = arguments->device == HALO_DEVICE_CUDA;
+    part_list *part_at = cuda ? halo_bench_cuda_part : halo_bench_part;
     for (int i = 0; i < arguments->operand_count; i++)
-        if (check_part(arguments->operands[i], message) != HALO_OK)
+        if (check_part(part_at, arguments->operands[i], message) != HALO_OK)
             return HALO_BAD_INPUT;
     const bool json = arguments->value[OPTION_JSON];
-    if (!json)
+    if (!json && !cuda)
         printf("Kernels: %s\n", halo_instruction_set());
     halo_timing timings[MAX_PARTS];
     int count = 0;
-    for (int i = 0; i < MAX_PARTS && halo_bench_part(i); i++) {
-        const char *part = halo_bench_part(i);
+    for (int i = 0; i < MAX_PARTS && part_at(i); i++) {
+        const char *part = part_at(i);
         if (!is_chosen(arguments, part))
             continue;
         halo_timing *timing = &timings[count++];
@@ -61,8 +64,9 @@ const cli_command cli_bench = {
     .summary = "Measure the speed of each part on this computer",
     .details =
         "Each part takes a few seconds at most. Each line of the table starts with a part's name; give names to\n"
-        "time only those. HALOCLINE_ISA=avx2 or HALOCLINE_ISA=portable in the environment limits the kernels.\n",
+        "time only those. HALOCLINE_ISA=avx2 or HALOCLINE_ISA=portable in the environment limits the kernels.\n"
+        "--device cuda has parts of its own.\n",
     .most_operands = MAX_PARTS,
-    .options = TAKES(THREADS) | TAKES(JSON),
+    .options = TAKES(THREADS) | TAKES(DEVICE) | TAKES(JSON),
     .run = bench,
 };

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_THREADS = 1024, FIRST_OPTION_CODE = 256 /* past the codes of short options */ };
 
@@ -14,7 +15,7 @@ static const struct {
     [OPTION_RESUME] = {"resume", "", "carry on an unfinished run: that in --out, else this scenario's newest in runs/"},
     [OPTION_QUICK] = {"quick", "", "the smaller version that the study defines"},
     [OPTION_SEEDS] = {"seeds", "N", "how many seeds to train each controller with (default: the study's)"},
-    [OPTION_DEVICE] = {"device", "cpu", "where to train; this build has only the CPU"},
+    [OPTION_DEVICE] = {"device", "NAME", "cpu (the default), or cuda in a build that has it"},
     [OPTION_FORMAT] = {"format", "F", "c (the default) or onnx"},
     [OPTION_SCENARIO] = {"scenario", "S",
                          "a stock name or a YAML file (default: a trained controller's own, else a stock one)"},
@@ -128,6 +129,15 @@ static halo_status read_threads(cli_arguments *arguments, halo_message *message)
     return HALO_OK;
 }
 
+static halo_status read_device(cli_arguments *arguments, halo_message *message) {
+    const char *name = arguments->value[OPTION_DEVICE];
+    if (name && strcmp(name, "cuda") == 0)
+        arguments->device = HALO_DEVICE_CUDA;
+    else if (name && strcmp(name, "cpu") != 0)
+        return cli_refuse(message, "--device is \"%s\"; give cpu or cuda", name);
+    return HALO_OK;
+}
+
 static halo_status read_options(const cli_command *command, int count, char **words, cli_arguments *arguments,
                                 halo_message *message) {
     struct option known[OPTION_COUNT + 1] = {0};
@@ -162,5 +172,5 @@ halo_status cli_parse(const cli_command *command, int word_count, char **words, 
     if (arguments->operand_count > command->most_operands)
         return cli_refuse(message, "\"%s\" is one argument too many; usage: halocline %s",
                           arguments->operands[command->most_operands], command->usage);
-    return read_threads(arguments, message);
+    return read_device(arguments, message) == HALO_OK ? read_threads(arguments, message) : HALO_BAD_INPUT;
 }

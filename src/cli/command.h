@@ -59,7 +59,8 @@ typedef struct {
     char **operands;
     const char *value[OPTION_COUNT]; /* NULL if not given; "" for a flag */
     int threads;                     /* 0 if not given */
-    bool resumable;                  /* the command takes --resume */
+    halo_device device;
+    bool resumable; /* the command takes --resume */
     int setting_count;
     const char *settings[CLI_MAX_SETTINGS]; /* each --set, in order */
     int repeated_count;

@@ -79,7 +79,8 @@ static halo_status run_job(const cli_arguments *arguments, cli_job *job, const h
     halo_run_options options = {.threads = arguments->threads,
                                 .out = folder,
                                 .ranks = cli_ranks_for(arguments),
-                                .resume = arguments->value[OPTION_RESUME]};
+                                .resume = arguments->value[OPTION_RESUME],
+                                .device = arguments->device};
     cli_progress line;
     cli_progress_attach(&line, &options);
     line.terminal &= cli_is_rank_zero();

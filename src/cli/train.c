@@ -1,7 +1,5 @@
 #include "run.h"
 
-#include <string.h>
-
 static halo_status learn(const cli_arguments *arguments, const halo_scenario *scenario, const halo_run_options *options,
                          halo_results **results, halo_message *message) {
     return halo_train(scenario, arguments->value[OPTION_METHOD], arguments->value[OPTION_RESUME], options, results,
@@ -9,11 +7,6 @@ static halo_status learn(const cli_arguments *arguments, const halo_scenario *sc
 }
 
 static halo_status train(const cli_arguments *arguments, halo_message *message) {
-    const char *device = arguments->value[OPTION_DEVICE];
-    if (device && strcmp(device, "cuda") == 0)
-        return cli_refuse(message, "--device cuda: this build has no CUDA back end; use --device cpu");
-    if (device && strcmp(device, "cpu") != 0)
-        return cli_refuse(message, "--device is \"%s\"; use --device cpu", device);
     cli_arguments given = *arguments;
     char controller[256];
     if (given.value[OPTION_CONTROLLER]) {

@@ -33,12 +33,17 @@ void halo_adjoint_free(halo_adjoint *adjoint) {
 bool halo_adjoint_update(halo_adjoint *adjoint, halo_window_score *score) {
     const halo_adjoint_settings *settings = &adjoint->scenario->adjoint;
     halo_adam *adam = &adjoint->adam;
-    if (adam->steps % UPDATES_BETWEEN_CHECKPOINTS == 0)
-        halo_window_scatter(&adjoint->window,
-                            halo_random_fork(random_for(adjoint->scenario, DRAW_STARTS), adam->steps));
-    *score = halo_window_fly(&adjoint->window);
+    const halo_adjoint_device *device = &adjoint->device;
+    if (adam->steps % UPDATES_BETWEEN_CHECKPOINTS == 0) {
+        const halo_random random = halo_random_fork(random_for(adjoint->scenario, DRAW_STARTS), adam->steps);
+        device->scatter ? device->scatter(device->self, random) : halo_window_scatter(&adjoint->window, random);
+    }
     adam->rate = settings->learning_rate * (1 - (double)adam->steps / settings->updates);
-    return isfinite(halo_adam_step(adam, 1, adjoint->follower.parameters, adjoint->window.gradient, 1));
+    if (device->update)
+        return device->update(device->self, score);
+    *score = halo_window_fly(&adjoint->window);
+    return isfinite(halo_adam_step(adam, 1, adjoint->follower.parameters, adjoint->window.gradient,
+                                   HALO_ADJOINT_MAX_GRADIENT_NORM));
 }
 
 static void list_contents(halo_adjoint *adjoint, double *updates, halo_contents *contents) {

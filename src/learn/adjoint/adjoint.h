@@ -7,11 +7,22 @@
 #include "learn/curve.h"
 #include "nn/adam.h"
 
+#define HALO_ADJOINT_MAX_GRADIENT_NORM 1
+
+/* A GPU, in place of the window and Adam's step. It reads the parameters and Adam's moments at each scatter, and writes
+ * them back after each update. */
+typedef struct {
+    void *self;
+    void (*scatter)(void *self, halo_random random);
+    bool (*update)(void *self, halo_window_score *score);
+} halo_adjoint_device;
+
 typedef struct {
     const halo_scenario *scenario;
     halo_follower follower;
-    halo_window window;
-    halo_adam adam; /* its steps count the updates so far */
+    halo_adjoint_window window;
+    halo_adam adam;             /* its steps count the updates so far */
+    halo_adjoint_device device; /* zero for the CPU */
     halo_arena memory;
 } halo_adjoint;
 

@@ -16,9 +16,9 @@ struct halo_window_shard {
     halo_window_score *sums;
 };
 
-static int tape_count(const halo_window *window) { return ROWS / window->kernel->lanes; }
+static int tape_count(const halo_adjoint_window *window) { return ROWS / window->kernel->lanes; }
 
-static void create_shard(const halo_window *window, halo_window_shard *shard, halo_arena *memory) {
+static void create_shard(const halo_adjoint_window *window, halo_window_shard *shard, halo_arena *memory) {
     const halo_mlp *network = &window->follower->network;
     for (int i = 0; i < tape_count(window); i++)
         shard->tapes[i] = window->kernel->create(&window->setup, memory);
@@ -28,13 +28,14 @@ static void create_shard(const halo_window *window, halo_window_shard *shard, ha
 }
 
 /* Whole cache lines, so that threads write to none in common. */
-static size_t outcome_size(const halo_window *window) {
+static size_t outcome_size(const halo_adjoint_window *window) {
     const size_t bytes =
         sizeof(halo_window_score) + halo_mlp_parameter_count(&window->follower->network) * sizeof(float);
     return (bytes + 63) / 64 * 64;
 }
 
-halo_status halo_window_share(halo_window *window, halo_ranks *ranks, halo_arena *memory, halo_message *message) {
+halo_status halo_window_share(halo_adjoint_window *window, halo_ranks *ranks, halo_arena *memory,
+                              halo_message *message) {
     const int count = halo_ranks_count(ranks), each = (window->shard_count + count - 1) / count;
     window->ranks = ranks;
     window->each = each;
@@ -49,9 +50,9 @@ halo_status halo_window_share(halo_window *window, halo_ranks *ranks, halo_arena
     return HALO_OK;
 }
 
-halo_status halo_window_init(halo_window *window, const halo_scenario *scenario, const halo_follower *follower,
+halo_status halo_window_init(halo_adjoint_window *window, const halo_scenario *scenario, const halo_follower *follower,
                              halo_random random, halo_arena *memory, halo_message *message) {
-    *window = (halo_window){
+    *window = (halo_adjoint_window){
         .follower = follower,
         .kernel = scenario->precision == HALO_FLOAT64 ? &halo_tape_kernel_float64 : HALO_ISA_CHOOSE(halo_tape_kernel),
         .setup = {.scenario = scenario,
@@ -78,7 +79,7 @@ halo_status halo_window_init(halo_window *window, const halo_scenario *scenario,
     return memory->failed ? halo_out_of_memory(message) : halo_window_share(window, NULL, memory, message);
 }
 
-int halo_window_frames(const halo_window *window) { return window->shard_count * ROWS * window->setup.window; }
+int halo_window_frames(const halo_adjoint_window *window) { return window->shard_count * ROWS * window->setup.window; }
 
 void halo_window_restart(const halo_syllabus *syllabus, const halo_tape_kernel *kernel, halo_tape *tape, int lane,
                          halo_random random) {
@@ -89,13 +90,13 @@ void halo_window_restart(const halo_syllabus *syllabus, const halo_tape_kernel *
     kernel->start(tape, lane, &exercise, &hull);
 }
 
-static void restart(const halo_window *window, halo_window_shard *shard, int row) {
+static void restart(const halo_adjoint_window *window, halo_window_shard *shard, int row) {
     const int lanes = window->kernel->lanes;
     halo_window_restart(&window->syllabus, window->kernel, shard->tapes[row / lanes], row % lanes,
                         (halo_random){halo_random_bits(&shard->random)});
 }
 
-void halo_window_scatter(halo_window *window, halo_random random) {
+void halo_window_scatter(halo_adjoint_window *window, halo_random random) {
     for (int i = 0; i < window->shard_count; i++) {
         window->shards[i].random = halo_random_fork(random, i);
         for (int row = 0; row < ROWS; row++)
@@ -104,7 +105,7 @@ void halo_window_scatter(halo_window *window, halo_random random) {
 }
 
 /* The network's part in one decision of a shard. */
-static halo_mlp_pass pass_of(const halo_window *window, const halo_window_shard *shard, int decision) {
+static halo_mlp_pass pass_of(const halo_adjoint_window *window, const halo_window_shard *shard, int decision) {
     const halo_mlp *network = &window->follower->network;
     const int inputs = network->widths[0];
     return (halo_mlp_pass){.mlp = network,
@@ -118,7 +119,7 @@ static halo_mlp_pass pass_of(const halo_window *window, const halo_window_shard 
                            .d_input_stride = inputs};
 }
 
-static void decide(const halo_window *window, halo_window_shard *shard, int decision) {
+static void decide(const halo_adjoint_window *window, halo_window_shard *shard, int decision) {
     const halo_mlp_pass pass = pass_of(window, shard, decision);
     const ptrdiff_t lanes = window->kernel->lanes;
     float outputs[ROWS * HALO_MAX_THRUSTERS];
@@ -130,7 +131,7 @@ static void decide(const halo_window *window, halo_window_shard *shard, int deci
         window->kernel->act(shard->tapes[i], decision, outputs + i * lanes * pass.output_stride);
 }
 
-static void decide_reverse(const halo_window *window, halo_window_shard *shard, int decision) {
+static void decide_reverse(const halo_adjoint_window *window, halo_window_shard *shard, int decision) {
     halo_mlp_pass pass = pass_of(window, shard, decision);
     const ptrdiff_t lanes = window->kernel->lanes;
     float d_outputs[ROWS * HALO_MAX_THRUSTERS], d_inputs[ROWS * HALO_FOLLOWER_MAX_INPUTS];
@@ -150,7 +151,7 @@ void halo_window_score_add(halo_window_score *sums, halo_window_score part) {
     sums->failed += part.failed;
 }
 
-static void fly_shard(const halo_window *window, halo_window_shard *shard) {
+static void fly_shard(const halo_adjoint_window *window, halo_window_shard *shard) {
     memset(shard->gradient, 0, halo_mlp_parameter_count(&window->follower->network) * sizeof(float));
     for (int decision = 0; decision < window->setup.window; decision++)
         decide(window, shard, decision);
@@ -166,7 +167,7 @@ static void fly_shard(const halo_window *window, halo_window_shard *shard) {
     }
 }
 
-halo_window_score halo_window_fly(halo_window *window) {
+halo_window_score halo_window_fly(halo_adjoint_window *window) {
 #pragma omp parallel for schedule(static)
     for (int i = window->first_own; i < window->end_own; i++)
         fly_shard(window, &window->shards[i]);

@@ -21,7 +21,7 @@ typedef struct {
     int first_own, end_own; /* the shards that this rank flies */
     char *outcomes;         /* of each shard, its gradient and then its score; `each` for every rank */
     int each;
-} halo_window;
+} halo_adjoint_window;
 
 typedef struct {
     double cost, error; /* means over decisions */
@@ -31,17 +31,18 @@ typedef struct {
 void halo_window_score_add(halo_window_score *sums, halo_window_score part);
 
 /* It must not move afterwards. `random` draws the routes. */
-halo_status halo_window_init(halo_window *window, const halo_scenario *scenario, const halo_follower *follower,
+halo_status halo_window_init(halo_adjoint_window *window, const halo_scenario *scenario, const halo_follower *follower,
                              halo_random random, halo_arena *memory, halo_message *message);
 /* Shares the shards among ranks, which may be NULL. */
-halo_status halo_window_share(halo_window *window, halo_ranks *ranks, halo_arena *memory, halo_message *message);
+halo_status halo_window_share(halo_adjoint_window *window, halo_ranks *ranks, halo_arena *memory,
+                              halo_message *message);
 /* Decisions in a window, summed over environments. */
-int halo_window_frames(const halo_window *window);
+int halo_window_frames(const halo_adjoint_window *window);
 /* Starts a new exercise in every environment. Nothing of the past remains. */
-void halo_window_scatter(halo_window *window, halo_random random);
+void halo_window_scatter(halo_adjoint_window *window, halo_random random);
 /* Flies on for one window, fills `gradient`, and replaces the exercises that ended. If another rank has failed, the
  * gradient is not finite. */
-halo_window_score halo_window_fly(halo_window *window);
+halo_window_score halo_window_fly(halo_adjoint_window *window);
 
 /* Starts the exercise that `random` draws in one lane of a tape. */
 void halo_window_restart(const halo_syllabus *syllabus, const halo_tape_kernel *kernel, halo_tape *tape, int lane,

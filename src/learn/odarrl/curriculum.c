@@ -121,6 +121,26 @@ void halo_training_add_residual(halo_training *training, const halo_scenario *sc
     policy->has_residual = true;
 }
 
+void halo_training_begin_stage(halo_training *training, halo_rollout *rollout) {
+    if (training->device.gpu)
+        training->device.stage = training->device.begin(training->device.gpu, rollout, &training->ppo);
+}
+
+void halo_training_scatter(const halo_training *training, halo_rollout *rollout, halo_random random) {
+    if (training->device.gpu)
+        training->device.scatter(training->device.stage, random);
+    else
+        halo_rollout_scatter(rollout, random);
+}
+
+bool halo_training_iterate(halo_training *training, halo_rollout *rollout, double learning_rate, halo_random random,
+                           double *row) {
+    if (training->device.gpu)
+        return training->device.iterate(training->device.stage, learning_rate, random, row);
+    return halo_rollout_collect(rollout, row) &&
+           halo_ppo_update(&training->ppo, &rollout->experience, learning_rate, random, row);
+}
+
 /* One call of halo_curriculum_run. */
 typedef struct {
     halo_training *training;
@@ -228,12 +248,13 @@ static halo_status iterate(course *c, halo_rollout *rollout, halo_message *messa
     const halo_train_settings *train = &c->scenario->train;
     const int stage = training->stage, total = stage_iterations(c->scenario, stage);
     const int between_checkpoints = 1 + (DECISIONS_BETWEEN_CHECKPOINTS - 1) / train->rollout;
+    halo_training_begin_stage(training, rollout);
     for (; training->iteration < total; training->iteration++) {
         const int iteration = training->iteration;
         const double done = (double)iteration / total;
         if (iteration % between_checkpoints == 0) {
             HALO_TRY(save_progress(c, message));
-            halo_rollout_scatter(rollout, iteration_random(c, DRAW_STARTS));
+            halo_training_scatter(training, rollout, iteration_random(c, DRAW_STARTS));
         }
         HALO_TRY(halo_meter_report(c->meter, done, message));
         const double frames = halo_curve_frames(&training->curve) + (double)train->environments * train->rollout;
@@ -242,8 +263,7 @@ static halo_status iterate(course *c, halo_rollout *rollout, halo_message *messa
             return halo_out_of_memory(message);
         const double rate = train->learning_rate + done * (train->final_learning_rate - train->learning_rate);
         const halo_random random = iteration_random(c, DRAW_UPDATES);
-        if (!halo_rollout_collect(rollout, row) ||
-            !halo_ppo_update(&training->ppo, &rollout->experience, rate, random, row) || !average_row(ranks_of(c), row))
+        if (!halo_training_iterate(training, rollout, rate, random, row) || !average_row(ranks_of(c), row))
             return halo_fail(message,
                              "%s went non-finite in iteration %d; %s/%s is its last good checkpoint. Train again "
                              "with a lower %s.learning_rate",

@@ -32,6 +32,13 @@ halo_status halo_training_init(halo_training *training, const halo_scenario *sce
 /* Gives the policy a residual that starts near zero. */
 void halo_training_add_residual(halo_training *training, const halo_scenario *scenario);
 
+/* On the training's device. A stage begins with a new rollout; an iteration is halo_rollout_collect and
+ * halo_ppo_update. */
+void halo_training_begin_stage(halo_training *training, halo_rollout *rollout);
+void halo_training_scatter(const halo_training *training, halo_rollout *rollout, halo_random random);
+bool halo_training_iterate(halo_training *training, halo_rollout *rollout, double learning_rate, halo_random random,
+                           double *row);
+
 /* Trains from wherever `training` stands, saving checkpoints, progress.csv and each stage's controller in `folder`.
  * It takes the meter from 0 to `share`. */
 halo_status halo_curriculum_run(halo_training *training, const halo_scenario *scenario, const char *folder,

@@ -5,7 +5,16 @@
 
 #include "learn/checkpoint.h"
 #include "learn/odarrl/policy_file.h"
-#include "learn/odarrl/ppo.h"
+#include "learn/odarrl/rollout.h"
+
+/* A GPU, in place of halo_rollout_scatter, and of halo_rollout_collect with halo_ppo_update. It reads the parameters
+ * and Adam's moments at each scatter, and writes them back after each iteration. */
+typedef struct {
+    void *gpu, *stage;
+    void *(*begin)(void *gpu, halo_rollout *rollout, halo_ppo *ppo); /* returns a new `stage` */
+    void (*scatter)(void *stage, halo_random random);
+    bool (*iterate)(void *stage, double learning_rate, halo_random random, double *row);
+} halo_ppo_device;
 
 typedef struct {
     const char *method;   /* HALO_KIND_ODARRL or a baseline's kind */
@@ -14,6 +23,7 @@ typedef struct {
     int iteration;        /* the next of that stage; for SAC, 1 once that has a checkpoint of its own */
     halo_policy policy;
     halo_ppo ppo;
+    halo_ppo_device device; /* zero for the CPU */
     halo_curve curve;
     halo_arena *memory;
 } halo_training;

@@ -1,35 +1,22 @@
 /* The speed of each part, on the work that the peers in bench/ do. */
 #include "base/meter.h"
 #include "io/keys_read.h"
-#include "learn/adjoint/adjoint.h"
-#include "learn/odarrl/curriculum.h"
-#include "learn/odarrl/rollout.h"
 #include "learn/off_policy/learner.h"
+#include "sim/environments.h"
 #include "sim/evaluate.h"
+#include "sim/timing_policy.h"
 #include "sim/track.h"
 #include "study/bench/bench_adrc.h"
 #include "study/bench/bench_lqr.h"
 #include "study/bench/bench_parts.h"
+#include "study/bench/bench_row.h"
 #include "study/controllers.h"
 #include "study/identify/identification.h"
 
 #include <omp.h>
 #include <string.h>
 
-enum { REPEATS = 3, SIM_ENVIRONMENTS = 4096, SIM_STEPS = 200, SIM_GROUP = 64 };
-
-/* Commands that depend on the whole observation, so that none of it can be skipped. */
-static void respond(const float *row, int thrusters, float *commands) {
-    float sums[8] = {0}, sum = 0;
-    const int width = halo_observation_width(thrusters);
-    for (int i = 0; i + 8 <= width; i += 8)
-        for (int k = 0; k < 8; k++)
-            sums[k] += row[i + k];
-    for (int k = 0; k < 8; k++)
-        sum += sums[k];
-    for (int t = 0; t < thrusters; t++)
-        commands[t] = 0.3F + 0.01F * (row[thrusters + t] + row[width - 1 - t] + sum / (float)width);
-}
+enum { SIM_ENVIRONMENTS = 4096, SIM_GROUP = 64 };
 
 /* Every environment takes one step before any takes the next, as under a policy that sees the whole batch. */
 static void simulate_steps(halo_environments *environments) {
@@ -44,7 +31,7 @@ static void simulate_steps(halo_environments *environments) {
             halo_episode episode;
             halo_batch_observe(environments->batch, first, SIM_GROUP, rows);
             for (int i = 0; i < SIM_GROUP; i++)
-                respond(rows + i * width, (int)thrusters, commands + i * thrusters);
+                halo_timing_policy(rows + i * width, (int)thrusters, commands + i * thrusters);
             halo_batch_step(environments->batch, first, SIM_GROUP, commands, 1, outcomes);
             for (int i = 0; i < SIM_GROUP; i++)
                 if (outcomes[i].ending != HALO_RUNNING)
@@ -67,64 +54,6 @@ static halo_status time_simulation(const halo_scenario *scenario, const char *un
         *rate = fmax(*rate, SIM_STEPS * SIM_ENVIRONMENTS / (halo_clock() - began));
     }
     return HALO_OK;
-}
-
-static halo_status time_iterations(halo_training *training, halo_rollout *rollout, double *rate,
-                                   halo_message *message) {
-    const halo_train_settings *train = training->ppo.settings;
-    halo_rollout_scatter(rollout, halo_random_seed(0));
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
-        double row[HALO_CURVE_COLUMNS];
-        const double began = halo_clock();
-        if (!halo_rollout_collect(rollout, row) ||
-            !halo_ppo_update(&training->ppo, &rollout->experience, train->learning_rate, halo_random_seed(repeat), row))
-            return halo_fail(message, "training went non-finite");
-        /* In the first iteration the histories are still short. */
-        if (repeat > 0)
-            *rate = fmax(*rate, train->environments * train->rollout / (halo_clock() - began));
-    }
-    return HALO_OK;
-}
-
-/* The base policy is not cloned first: its cost does not depend on its weights. */
-static halo_status time_training(const halo_scenario *scenario, const char *unused, halo_arena *memory, double *rate,
-                                 halo_message *message) {
-    (void)unused;
-    halo_training training;
-    halo_rollout rollout = {0};
-    halo_status status = halo_training_init(&training, scenario, memory, message);
-    if (status == HALO_OK) {
-        halo_training_add_residual(&training, scenario);
-        status = halo_rollout_init(&rollout, scenario, &training.policy, halo_random_seed(0), message);
-    }
-    if (status == HALO_OK)
-        status = time_iterations(&training, &rollout, rate, message);
-    halo_arena_free(&rollout.memory);
-    halo_ppo_free(&training.ppo);
-    return status;
-}
-
-static halo_status repeat_windows(halo_adjoint *adjoint, double *rate, halo_message *message) {
-    enum { UPDATES = 100 };
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
-        const double began = halo_clock();
-        for (int i = 0; i < UPDATES; i++)
-            if (!halo_adjoint_update(adjoint, &(halo_window_score){0}))
-                return halo_fail(message, "training went non-finite");
-        *rate = fmax(*rate, UPDATES * halo_window_frames(&adjoint->window) / (halo_clock() - began));
-    }
-    return HALO_OK;
-}
-
-static halo_status time_adjoint(const halo_scenario *scenario, const char *unused, halo_arena *memory, double *rate,
-                                halo_message *message) {
-    (void)unused, (void)memory;
-    halo_adjoint adjoint;
-    halo_status status = halo_adjoint_init(&adjoint, scenario, message);
-    if (status == HALO_OK)
-        status = repeat_windows(&adjoint, rate, message);
-    halo_adjoint_free(&adjoint);
-    return status;
 }
 
 enum { SAC_WIDTH = 4, SAC_FRAMES = 100000, SAC_UPDATES = 200 };
@@ -182,13 +111,7 @@ static halo_status time_decisions(const halo_scenario *scenario, const char *nam
     return status;
 }
 
-#define PEER_SHAPE "train.recipe=paper", "train.dropout=0"
-
-static const struct {
-    const char *name, *key, *work;
-    halo_status (*time)(const halo_scenario *, const char *name, halo_arena *, double *value, halo_message *);
-    const char *scenario, *settings[6];
-} parts[] = {
+static const halo_bench_row parts[] = {
     {"sim",
      "sim_steps_per_s",
      "track steps with observation, reward and resets; 4,096 environments",
@@ -198,20 +121,20 @@ static const struct {
     {"adjoint",
      "adjoint_frames_per_s",
      "frames of training through the simulator on track: 2 steps each, 64 environments",
-     time_adjoint,
+     halo_time_adjoint,
      "track",
      {NULL}},
     {"darrl",
      "darrl_frames_per_s",
      "Stage II frames: DADE in all 4 epochs, 64 environments, minibatches of 1,024",
-     time_training,
+     halo_time_training,
      "track",
      {PEER_SHAPE, "train.rollout=64"}},
-    {"darrl-quick", "quick_frames_per_s", "Stage II frames of the default recipe", time_training, "track", {NULL}},
+    {"darrl-quick", "quick_frames_per_s", "Stage II frames of the default recipe", halo_time_training, "track", {NULL}},
     {"ppo",
      "ppo_frames_per_s",
      "Stage II frames without DADE",
-     time_training,
+     halo_time_training,
      "track",
      {PEER_SHAPE, "train.rollout=256", "train.short_window=0", "train.long_window=0"}},
     {"sac",
@@ -261,24 +184,32 @@ static const struct {
 
 const char *halo_bench_part(int index) { return index >= 0 && index < HALO_COUNT(parts) ? parts[index].name : NULL; }
 
+static const halo_bench_row *row_named(const char *part) {
+    for (int i = 0; i < HALO_COUNT(parts); i++)
+        if (strcmp(parts[i].name, part) == 0)
+            return &parts[i];
+    for (const halo_bench_row *row = halo_cuda_bench_rows; row->name; row++)
+        if (strcmp(row->name, part) == 0)
+            return row;
+    return NULL;
+}
+
 halo_status halo_bench(const char *part, int threads, halo_timing *timing, halo_message *message) {
-    int i = 0;
-    while (i < HALO_COUNT(parts) && strcmp(parts[i].name, part) != 0)
-        i++;
-    if (i == HALO_COUNT(parts))
+    const halo_bench_row *row = row_named(part);
+    if (!row)
         return halo_refuse(message, "%s is not a part that can be timed; `halocline bench` times and names them all",
                            part);
-    halo_scenario_changes changes = {.settings = parts[i].settings};
+    halo_scenario_changes changes = {.settings = row->settings};
     while (changes.settings[changes.setting_count])
         changes.setting_count++;
     halo_scenario *scenario;
-    HALO_TRY(halo_scenario_load(parts[i].scenario, &changes, &scenario, message));
+    HALO_TRY(halo_scenario_load(row->scenario, &changes, &scenario, message));
     const int callers_threads = omp_get_max_threads();
     if (threads > 0)
         omp_set_num_threads(threads);
     halo_arena memory = {0};
-    *timing = (halo_timing){parts[i].key, parts[i].work, 0};
-    const halo_status status = parts[i].time(scenario, part, &memory, &timing->value, message);
+    *timing = (halo_timing){row->key, row->work, 0};
+    const halo_status status = row->time(scenario, part, &memory, &timing->value, message);
     omp_set_num_threads(callers_threads);
     halo_arena_free(&memory);
     halo_scenario_free(scenario);

@@ -1,6 +1,7 @@
 #include "study/train/train.h"
 
 #include "base/status.h"
+#include "cuda/back_end.h"
 #include "io/units.h"
 #include "learn/off_policy/reallocation.h"
 #include "study/controllers.h"
@@ -67,6 +68,7 @@ static const halo_method methods[] = {
 };
 
 static const char spanning[] = " adjoint odarrl ppo a2c "; /* the methods that average their gradients over ranks */
+static const char on_gpus[] = " adjoint odarrl ppo a2c ";
 
 const halo_method *halo_method_at(int index) {
     return index >= 0 && index < HALO_COUNT(methods) ? &methods[index] : NULL;
@@ -113,6 +115,16 @@ halo_status halo_train_evaluate(halo_run *run, const halo_scenario *scenario, co
     return status;
 }
 
+static halo_status check_cuda(const halo_method *method, const halo_scenario *scenario, const halo_run_options *options,
+                              halo_message *message) {
+    if (!halo_is_listed(on_gpus, method->name))
+        return halo_refuse(message, "--device cuda trains adjoint, odarrl, ppo and a2c; for %s use --device cpu",
+                           method->name);
+    if (options->ranks)
+        return halo_refuse(message, "--device cuda trains on one GPU; run it without mpirun");
+    return halo_cuda.check(scenario, message);
+}
+
 halo_status halo_train(const halo_scenario *scenario, const char *method, bool resume, const halo_run_options *options,
                        halo_results **results, halo_message *message) {
     *results = NULL;
@@ -123,6 +135,8 @@ halo_status halo_train(const halo_scenario *scenario, const char *method, bool r
     if (options->ranks && !halo_is_listed(spanning, chosen->name))
         return halo_refuse(message, "%s does not span ranks; run it without mpirun, or train several seeds in a study",
                            chosen->name);
+    if (options->device == HALO_DEVICE_CUDA)
+        HALO_TRY(check_cuda(chosen, scenario, options, message));
     resume |= options->resume;
     halo_run run;
     halo_status status = halo_run_begin(&run, scenario, options, resume, message);

@@ -1,5 +1,6 @@
 /* Trains a follower through the simulator, then evaluates it beside the classical controllers. */
 #include "base/file.h"
+#include "cuda/back_end.h"
 #include "learn/adjoint/adjoint.h"
 #include "learn/controller_file.h"
 #include "study/train/train.h"
@@ -17,8 +18,14 @@ halo_status halo_train_adjoint(halo_run *run, bool resume, halo_message *message
     halo_adjoint adjoint;
     halo_meter_begin(&run->meter, "Training", 0, training_share);
     halo_status status = halo_adjoint_init(&adjoint, scenario, message);
+    halo_gpu *gpu = NULL;
+    if (status == HALO_OK && run->options.device == HALO_DEVICE_CUDA &&
+        (status = halo_cuda.open(&gpu, message)) == HALO_OK)
+        adjoint.device = halo_cuda.adjoint(gpu, &adjoint);
     if (status == HALO_OK)
         status = halo_adjoint_train(&adjoint, run->options.out, resume, &run->results->curve, &run->meter, message);
+    if (gpu)
+        status = halo_cuda.close(gpu, status, message);
     halo_adjoint_free(&adjoint);
     if (status != HALO_OK || !halo_ranks_leads(run->options.ranks))
         return status;

@@ -1,5 +1,6 @@
 /* Runs the curriculum of ODARRL or a baseline, then evaluates what each stage left beside the classical controllers. */
 #include "base/file.h"
+#include "cuda/back_end.h"
 #include "learn/odarrl/curriculum.h"
 #include "study/controllers.h"
 #include "study/train/train.h"
@@ -91,8 +92,14 @@ halo_status halo_train_odarrl(halo_run *run, bool resume, halo_message *message)
     halo_arena memory = {0};
     halo_training training;
     halo_status status = halo_training_init(&training, &scenario, &memory, message);
+    halo_gpu *gpu = NULL;
+    if (status == HALO_OK && run->options.device == HALO_DEVICE_CUDA &&
+        (status = halo_cuda.open(&gpu, message)) == HALO_OK)
+        training.device = halo_cuda.ppo(gpu);
     if (status == HALO_OK)
         status = train(run, &scenario, &training, resume, message);
+    if (gpu)
+        status = halo_cuda.close(gpu, status, message);
     run->results->curve = training.curve;
     run->results->frames = (long long)halo_curve_frames(&training.curve);
     halo_ppo_free(&training.ppo);

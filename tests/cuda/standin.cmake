@@ -1,0 +1,15 @@
+# The tests of this folder find the stand-in as libcuda.so.1 and as cuBLAS. Run by hand, they use the real ones.
+find_package(BLAS REQUIRED)
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/standin)
+add_library(cuda_standin MODULE cuda/standin.c ${kernel_sources})
+target_include_directories(cuda_standin PRIVATE $<TARGET_PROPERTY:halo_internal,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(cuda_standin PRIVATE ${kernel_definitions} -ffunction-sections -fdata-sections -fopenmp)
+target_link_options(cuda_standin PRIVATE LINKER:--gc-sections)
+target_link_libraries(cuda_standin PRIVATE BLAS::BLAS m)
+set_target_properties(cuda_standin PROPERTIES OUTPUT_NAME cuda PREFIX lib SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${folder})
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK libcuda.so.1 ${folder}/libcublas.so.${CUDAToolkit_VERSION_MAJOR} SYMBOLIC)
+
+list(FILTER tests INCLUDE REGEX "^cuda/")
+list(TRANSFORM tests REPLACE "/test_(.*)\\.c$" "_\\1")
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=${folder};STANDIN=1")
