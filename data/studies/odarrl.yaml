@@ -7,6 +7,7 @@ text: >-
   same measurement. Every reinforcement learner here starts from the same clone and has 250,000 frames in currents
   (100,000 with --quick), under the quick recipe. Policies fly without the supervisor. vnrs-sac is a reconstruction from
   the paper's description. Flying slowly or failing early lowers every error, so read speeds and goals with them.
+  The teeth in PPO's learning curves are its checkpoints, after which every episode starts afresh on its route.
 seeds: 3
 set: {episodes: 50, supervisor.enabled: false}
 quick: {seeds: 2, set: {episodes: 20}}
@@ -94,22 +95,38 @@ tables:
     scenario: track
     heading: Controller
     rows:
-      - &darrl-row {controller: darrl, published: [0.146, 0.068, 0.175, 0.312, ~, ~]}
-      - {controller: clone, published: [0.514, 0.175, 0.570, 0.894, ~, ~]}
-      - &ppo-row {controller: ppo, published: [0.228, 0.074, 0.257, 0.436, ~, ~]}
-      - {controller: a2c, published: [0.574, 0.202, 0.649, 0.903, ~, ~]}
-      - {controller: sac, published: [0.277, 0.113, 0.323, 0.582, ~, ~]}
-      - {controller: vnrs-sac, published: [0.216, 0.095, 0.236, 0.391, ~, ~]}
+      - &darrl-row {controller: darrl, published: [0.175, 0.312, ~, ~]}
+      - {controller: clone, published: [0.570, 0.894, ~, ~]}
+      - &ppo-row {controller: ppo, published: [0.257, 0.436, ~, ~]}
+      - {controller: a2c, published: [0.649, 0.903, ~, ~]}
+      - {controller: sac, published: [0.323, 0.582, ~, ~]}
+      - {controller: vnrs-sac, published: [0.236, 0.391, ~, ~]}
       - {controller: pid}
       - {controller: mpc}
       - {controller: adjoint}
-    columns: &errors
+    columns: &brief
+      - {label: Mean (m), metric: mean_error}
+      - {label: RMSE (m), metric: rmse}
+      - {label: Speed (m/s), metric: mean_speed}
+      - &goals {label: Goals, metric: goal_rate}
+  - title: The horizontal and vertical parts of that error
+    source: Tables 4 and 5
+    scenario: track
+    heading: Controller
+    rows:
+      - {controller: darrl, published: [0.146, 0.068]}
+      - {controller: clone, published: [0.514, 0.175]}
+      - {controller: ppo, published: [0.228, 0.074]}
+      - {controller: a2c, published: [0.574, 0.202]}
+      - {controller: sac, published: [0.277, 0.113]}
+      - {controller: vnrs-sac, published: [0.216, 0.095]}
+      - {controller: residual, published: [0.213, 0.071]}
+      - {controller: pid}
+      - {controller: mpc}
+      - {controller: adjoint}
+    columns:
       - {label: Horizontal (m), metric: horizontal_error}
       - {label: Vertical (m), metric: vertical_error}
-      - &mean {label: Mean (m), metric: mean_error}
-      - &rmse {label: RMSE (m), metric: rmse}
-      - &speed {label: Speed (m/s), metric: mean_speed}
-      - &goals {label: Goals, metric: goal_rate}
   - title: A current that varies in time
     text: The same controllers, not trained again. The paper's figure is from one episode.
     source: Section 4.3.2
@@ -126,14 +143,14 @@ tables:
       - {controller: pid}
       - {controller: mpc}
       - {controller: adjoint}
-    columns: &brief [*mean, *rmse, *speed, *goals]
+    columns: *brief
   - title: The residual and the encoder
     text: residual is DARRL without DADE. ppo has the same network and settings, and no frozen base.
     source: Table 5
     scenario: track
     heading: Controller
-    rows: [*ppo-row, {controller: residual, published: [0.213, 0.071, 0.224, 0.388, ~, ~]}, *darrl-row]
-    columns: *errors
+    rows: [*ppo-row, {controller: residual, published: [0.224, 0.388, ~, ~]}, *darrl-row]
+    columns: *brief
   - title: The encoder in the field
     text: Gusts, noisy sensors, late commands and a wrong model, where history should matter most. Not in the paper.
     scenario: field
@@ -252,24 +269,20 @@ claims:
   - {<<: *beats, claim: Two horizons give a lower RMSE than either alone., source: Table 6, metric: rmse, below: [short, long]}
   - {<<: *beats, claim: Four heads give a lower RMSE than two., source: Table 7, metric: rmse, below: heads-2}
   - {claim: Eight heads are within 10% of four., source: Table 7, scenario: track, controller: heads-8, metric: rmse, near: darrl, by: 10}
-  - claim: After the curriculum, the policy finds its way round obstacles to most goals.
+  - &goes-round
+    claim: After the curriculum, the policy finds its way round obstacles to most goals.
     source: Table 8
     scenario: track-obstacles
     controller: curriculum
     metric: goal_rate
     above: 0.5
-  - &further
-    claim: The curriculum gets further among obstacles than a start from Stage I or from scratch.
+  - claim: The curriculum gets further among obstacles than a start from Stage I or from scratch.
     source: Table 8
     scenario: track-obstacles
     controller: curriculum
     metric: progress
     above: [cloned, scratch]
-  - <<: *further
-    claim: With a detour from guidance, it gets further than they do after 100,000 frames.
-    source: Not in the paper
-    controller: curriculum-guided/frames-100000
-    above: [cloned-guided/frames-100000, scratch-guided/frames-100000]
+  - {<<: *goes-round, claim: 'With a detour from guidance, it reaches most goals.', source: Not in the paper, controller: curriculum-guided}
   - {<<: *beats, claim: DARRL's mean error is under 0.03 m., source: Not in the paper, below: 0.03}
 
 figures:

@@ -48,6 +48,9 @@ static void set_ours(const halo_plan_cell *planned, halo_cell *cell) {
 static void set_theirs(const halo_plan_cell *planned, halo_cell *cell) {
     snprintf(cell->value, sizeof cell->value, "%.40s%s", planned->published ? planned->published : "-",
              planned->published && planned->show == HALO_SHOW_CUT ? "%" : "");
+    if (planned->published && planned->show == HALO_SHOW_VALUE &&
+        halo_seeds_metric(planned->run, planned->metric)->aggregate == HALO_SHARE)
+        snprintf(cell->value, sizeof cell->value, "%.4g%%", 100 * halo_study_published(planned));
     cell->quoted = true;
 }
 
