@@ -22,7 +22,9 @@ step_pack() {
 # Runs a program of the kit. cuBLAS may be the toolkit's, or the one that pip gave JAX.
 ours() {
     local wheels
-    wheels=$(python3 -c 'import glob, site; print(*(d for s in site.getsitepackages() for d in glob.glob(s + "/nvidia/*/lib")), sep=":")')
+    wheels=$(python3 -c '
+import glob, site
+print(*(d for s in site.getsitepackages() for d in glob.glob(s + "/nvidia/*/lib")), sep=":")')
     LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:/usr/local/cuda/lib64${wheels:+:$wheels} "$@"
 }
 

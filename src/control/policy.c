@@ -13,6 +13,8 @@ static double nearest_time(const halo_detour *detour, vec3 position, double time
     for (int iteration = 0; iteration < 6; iteration++) {
         const vec3 away = sub3(position, splat3(at.position)), velocity = splat3(at.velocity);
         const double next = time + clamp(dot3(away, velocity) / (dot3(velocity, velocity) + 1e-6), -0.5, 0.5);
+        if (time <= 0 && next <= 0) /* both are the route's start, and rounding must not choose between them */
+            break;
         at = halo_detour_at(detour, next);
         if (norm3(sub3(position, splat3(at.position))) >= norm3(away) || norm3(splat3(at.velocity)) == 0)
             break;

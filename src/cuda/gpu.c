@@ -49,7 +49,7 @@ static void check_driver(halo_gpu *gpu, CUresult result, const char *call) {
         return;
     const char *text = NULL;
     gpu->cuGetErrorString(result, &text);
-    halo_message_set(&gpu->failure, "%s (in %s)%s", text ? text : "unknown error", call,
+    halo_message_set(&gpu->failure, "%s (error %d in %s)%s", text ? text : "a fault", (int)result, call,
                      result == CUDA_ERROR_OUT_OF_MEMORY ? "; try fewer environments or smaller minibatches" : "");
 }
 

@@ -266,7 +266,7 @@ CUresult cuModuleGetFunction(CUfunction *kernel, CUmodule module, const char *na
 
 CUresult cuDeviceGet(CUdevice *device, int number) { SUCCEED_IF((*device = number) == 0); }
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { SUCCEED_IF(device == 0 && HANDLE(context)); }
-CUresult cuDevicePrimaryCtxRelease(CUdevice device) { SUCCEED_IF(device == 0 && gpu.held == 0); }
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) { SUCCEED_IF(device == 0 && (gpu.contexts > 0 || gpu.held == 0)); }
 CUresult cuCtxPushCurrent(CUcontext context) { SUCCEED_IF(context && ++gpu.contexts); }
 CUresult cuCtxPopCurrent(CUcontext *context) { SUCCEED_IF(gpu.contexts-- > 0 && HANDLE(context)); }
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {

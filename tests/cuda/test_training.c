@@ -88,7 +88,7 @@ TEST(running_out_of_memory_is_told) {
         skip();
     setenv("STANDIN_BYTES", "50000000", 1);
     check_refusal(SCENARIO("track", BRIEF, "train.clone_rounds=0"), "odarrl", HALO_FAILED,
-                  "out of memory (in cuMemAlloc); try fewer");
+                  "out of memory (error 2 in cuMemAlloc); try fewer");
     unsetenv("STANDIN_BYTES");
 }
 

@@ -4,7 +4,8 @@
 #include <stddef.h>
 
 /* LLVM copies 128 bytes or more, or a size that it does not know, a byte at a time. */
-static inline __attribute__((always_inline)) void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+static inline __attribute__((always_inline)) void *copy_words(void *restrict to, const void *restrict from,
+                                                              size_t size) {
     typedef unsigned __attribute__((may_alias)) word;
     if ((__builtin_constant_p(size) && size < 128) || ((size_t)to | (size_t)from | size) % sizeof(word) != 0)
         return __builtin_memcpy(to, from, size);
@@ -13,6 +14,7 @@ static inline __attribute__((always_inline)) void *memcpy(void *restrict to, con
     return to;
 }
 
+#define memcpy copy_words
 #define memmove __builtin_memmove
 #define memset __builtin_memset
 
