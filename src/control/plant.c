@@ -11,6 +11,16 @@ void halo_plant_init(halo_plant *plant, const halo_vehicle *vehicle, double wate
         plant->lag += vehicle->thrusters[t].lag / vehicle->thruster_count;
 }
 
+void halo_plant_assume_lag(halo_plant *plant, double lag, double further) {
+    const halo_vehicle *stated = plant->frame.vehicle;
+    halo_vehicle vehicle = *stated;
+    for (halo_thruster *thruster = vehicle.thrusters; thruster < vehicle.thrusters + vehicle.thruster_count; thruster++)
+        thruster->lag = (isnan(lag) ? thruster->lag : lag) + further;
+    halo_frame_init(&plant->frame, &vehicle, plant->period);
+    plant->frame.vehicle = stated;
+    plant->lag = (isnan(lag) ? plant->lag : lag) + further;
+}
+
 halo_motion halo_measured_motion(const halo_measurement *measurement) {
     return (halo_motion){
         .position = splat3(measurement->position),

@@ -17,6 +17,8 @@ typedef struct {
 
 /* Keeps a pointer to the vehicle, whose mass matrix must be positive definite. */
 void halo_plant_init(halo_plant *plant, const halo_vehicle *vehicle, double water_density, double period);
+/* Takes every thruster to have this lag, or its own if that is NaN, and `further` seconds more. */
+void halo_plant_assume_lag(halo_plant *plant, double lag, double further);
 
 halo_motion halo_measured_motion(const halo_measurement *measurement);
 

@@ -9,9 +9,14 @@
 
 #include <string.h>
 
+/* A vehicle may state less lag than any that the scenario draws, as Gazebo's do, which have none. Gains for that would
+ * oscillate, so the longest of the range stands in. */
 static halo_plant plant_of(const halo_scenario *scenario, int steps_per_decision) {
     halo_plant plant;
     halo_plant_init(&plant, &scenario->vehicle, scenario->water_density, steps_per_decision * scenario->step);
+    const double *drawn = scenario->actuators.lag;
+    if (drawn[0] < drawn[1] && plant.lag < 0.999 * drawn[0]) /* a mean of equal lags may round down */
+        halo_plant_assume_lag(&plant, drawn[1], 0);
     return plant;
 }
 

@@ -83,12 +83,7 @@ static halo_diagnostician diagnostician_of(const halo_scenario *scenario) {
 /* The diagnosis is told how its thrusters respond. It takes a delay as so much more lag. */
 static void tell_lag(const halo_scenario *scenario, halo_plant *plant) {
     const halo_actuator_settings *actuators = &scenario->actuators;
-    halo_vehicle vehicle = scenario->vehicle;
-    const double lag = (actuators->lag[0] + actuators->lag[1]) / 2;
-    for (halo_thruster *thruster = vehicle.thrusters; thruster < vehicle.thrusters + vehicle.thruster_count; thruster++)
-        thruster->lag = (isnan(lag) ? thruster->lag : lag) + actuators->delay;
-    halo_frame_init(&plant->frame, &vehicle, plant->period);
-    plant->frame.vehicle = &scenario->vehicle;
+    halo_plant_assume_lag(plant, (actuators->lag[0] + actuators->lag[1]) / 2, actuators->delay);
 }
 
 halo_status halo_build_lqr_estimate(const halo_scenario *scenario, halo_arena *memory,
