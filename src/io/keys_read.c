@@ -98,9 +98,6 @@ static halo_status read_text(const reader *r, const halo_key *key, const halo_no
     size_t length = strlen(node->text);
     while (length > 0 && node->text[length - 1] == '\n')
         length--;
-    if (strcmp(key->name, "name") == 0 && key->fallback && !node->text[strspn(node->text, " \t\n")] &&
-        node->source->origin != HALO_FROM_TEXT)
-        return halo_node_refuse(node, r->message, "is empty; give a name, or remove the key");
     if (length >= key->size)
         return halo_node_refuse(node, r->message, "is %zu bytes long; shorten it to %zu", length, key->size - 1);
     memset(text, 0, key->size);

@@ -51,6 +51,9 @@ static halo_status add_identity(const loader *l, halo_node *document) {
     char name[sizeof((halo_stock_item *)0)->name];
     halo_copy_ascii(name, sizeof name, start);
     const char *dot = strrchr(name, '.');
+    const halo_node *given = halo_node_find(document, "name");
+    if (given && given->kind == HALO_SCALAR && !given->text[strspn(given->text, " \t\n")])
+        halo_node_take(document, "name");
     if (!halo_node_find(document, "name"))
         HALO_TRY(add_scalar(l, document, "name", name, dot ? (size_t)(dot - name) : strlen(name)));
     return halo_node_find(document, "description") ? HALO_OK : add_scalar(l, document, "description", "", 0);

@@ -60,3 +60,9 @@ def test_scenarios_and_vehicles_mean_what_they_did(halocline, arguments, key, va
 def test_a_glider_opens(halocline):
     glides = halocline.json("check", STORED / "glider.yaml")["glides"]
     assert glides[0]["speed_down"] == pytest.approx(0.0899963)
+
+
+@pytest.mark.parametrize("name", ["", "' '"])
+def test_an_empty_name_is_the_files(halocline, tmp_path, name):
+    (tmp_path / "rov.yaml").write_text(f"base: bluerov2-heavy\nname: {name}\n")
+    assert halocline("check", "rov.yaml").stdout.startswith("rov is valid")
