@@ -80,10 +80,11 @@ def assignments(settings: Settings | None) -> list[str]:
     def plain(value: Any) -> object:
         return os.fspath(value) if isinstance(value, os.PathLike) else np.asarray(value, float).tolist()
 
-    return [
-        f"{key}={value if isinstance(value, str) else json.dumps(value, default=plain, ensure_ascii=False)}"
-        for key, value in (settings or {}).items()
-    ]
+    def written(value: Any) -> str:
+        is_text = isinstance(value, str | os.PathLike)
+        return os.fsdecode(value) if is_text else json.dumps(value, default=plain, ensure_ascii=False)
+
+    return [f"{key}={written(value)}" for key, value in (settings or {}).items()]
 
 
 def count_of(name: str, value: int | None) -> int:

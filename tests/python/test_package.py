@@ -71,6 +71,30 @@ def test_a_trained_controller_flies_as_training_said(tmp_path, monkeypatch):
     assert package.simulate(flown, controller)["mean_error"] == trained["mean_error"]
 
 
+def test_a_study_takes_each_choice_as_the_program_does(halocline, tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text(
+        "quick: {seeds: 1}\ntables:\n- {title: T, scenario: track, metric: mean_error,\n"
+        "   rows: [{label: A}], columns: [{controller: pid}]}\n"
+    )
+    choices = {"vehicle": "bluerov2", "seed": 3, "episodes": 2, "settings": {"route.length": 5}}
+    ours = package.study(path, **choices, quick=True, out=tmp_path / "ours")
+    options = ["--vehicle=bluerov2", "--seed=3", "--episodes=2", "--set=route.length=5", "--quick"]
+    theirs = halocline.json("study", path, *options)
+    assert ours["tables"] == theirs["tables"]
+    assert ours["quick"] is True
+    alone = package.simulate(package.Scenario("track", **choices), "pid")
+    assert ours["runs"][0]["mean_error"] == alone["mean_error"]
+    assert package.study(path, **choices, quick=True, out=ours.folder, resume=True)["tables"] == ours["tables"]
+
+
+def test_a_setting_may_be_a_path(root):
+    survey = root / "examples/survey.csv"
+    ways = {"route": survey}, {"settings": {"route.file": survey}}
+    first, second = (package.simulate(package.Scenario("track", episodes=1, **way), "pid")["progress"] for way in ways)
+    assert first == second
+
+
 def test_errors_carry_the_library_s_message(halocline):
     with pytest.raises(package.InputError) as raised:
         package.Scenario("track", settings={"speed": -1})
