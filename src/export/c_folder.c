@@ -46,7 +46,7 @@ static halo_status write_header(const halo_staging *folder, const halo_scenario 
     halo_write_c_string(&texts[NAME], onboard->controller.name);
     halo_write_c_string(&texts[VEHICLE], scenario->vehicle.name);
     halo_write_c_string(&texts[SCENARIO], scenario->name);
-    halo_text_printf(&texts[START], "%.9g, %.9g, %.9g, %.9g", start[0], start[1], start[2], heading);
+    halo_text_printf(&texts[START], "%.12g, %.12g, %.12g, %.9g", start[0], start[1], start[2], heading);
     list_signals(&onboard->controller, &texts[SIGNALS]);
     const halo_digits period = halo_digits_of(onboard->controller.steps_per_decision * scenario->step);
     const halo_digits commands = halo_digits_of(onboard->command_count);

@@ -93,6 +93,10 @@ def test_the_real_logs_lack_excitation(halocline, name, vehicle):
     assert "no excitation" in halocline.refusal("identify", real_log(name), "--vehicle", vehicle)
 
 
+def test_the_log_of_a_six_thruster_vehicle_is_not_a_heavys(halocline):
+    assert "fewer thrusters" in halocline.refusal("identify", real_log("standard.BIN"), "--vehicle", "bluerov2-heavy")
+
+
 def flown(halocline, reach=lambda _: 400):
     """A noisy flight of the manoeuvre in whole microseconds of pulse, across the wrap of a 32-bit clock."""
     table = np.loadtxt(FIT["MANOEUVRE"], delimiter=",", skiprows=3)

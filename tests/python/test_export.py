@@ -37,6 +37,8 @@ TRAININGS = {
     "odarrl": ["track-obstacles", "--method=odarrl", *BRIEF_POLICY, *sets("train.obstacle_frames=128")],
     "ppo": ["track", "--method=ppo", *BRIEF_POLICY],
     "sac": ["track", "--method=sac", *BRIEF_POLICY, *sets("sac.warm_up=100 sac.units=32")],
+    "a2c": ["track", "--method=a2c", *BRIEF_POLICY],  # its C is ppo's
+    "vnrs-sac": ["track", "--method=vnrs-sac", *BRIEF_POLICY, *sets("sac.warm_up=100 sac.units=32")],
     "lqr-sac": ["thruster-fault", *sets(BRIEF_SAC)],
     "ddpg-ladrc": ["adrc-noisy", *sets("duration=20 ddpg.frames=600 ddpg.warm_up=300")],
     "tuned": ["field", "--method=tune", "--controller=pid", *SHORT, *sets("tune.generations=1 tune.episodes=1")],
@@ -140,7 +142,7 @@ def assert_flies_as_simulated(halocline, controller, export):
     assert np.abs(simulated[rows].clip(-limit, limit) - recorded).max() < 1e-4 * peak
 
 
-@pytest.mark.parametrize("name", [*CLASSICAL, *NETWORKS, "tuned"])
+@pytest.mark.parametrize("name", [*CLASSICAL, *(name for name in NETWORKS if name != "a2c"), "tuned"])
 def test_c_builds_everywhere_and_gives_the_simulators_commands(halocline, workshop, name):
     controller, *options = CLASSICAL.get(name) or [workshop.trained(name)]
     report = halocline.json("export", controller, *options, "--format=c", "--out=c")

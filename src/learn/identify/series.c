@@ -33,9 +33,11 @@ double halo_series_span(const halo_log *log, int channel) {
 halo_status halo_series_require(const halo_subject *subject, const halo_log *log, int channel, const char *path,
                                 halo_message *message) {
     const char *name = subject->channels[channel].name;
+    const bool is_command = name[0] == 'u' && name[1] >= '1' && name[1] <= '9';
     if (!halo_log_has(log, channel))
-        return halo_refuse(message, "%s: no column gives %s; map one with --column %s=NAME, or use a header such as %s",
-                           path, name, name, subject->format.example);
+        return halo_refuse(
+            message, "%s: no column gives %s; map one with --column %s=NAME, or use a header such as %s%s", path, name,
+            name, subject->format.example, is_command ? ". Is this the log of a vehicle with fewer thrusters?" : "");
     if (halo_series_span(log, channel) < 0)
         return halo_refuse(message, "%s: the column %s is empty; map another with --column %s=NAME", path,
                            log->sources[channel].title, name);
