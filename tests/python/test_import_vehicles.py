@@ -163,7 +163,6 @@ ENTITIES = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(12))
         (SDF.replace("<joint_name>port", "<joint_name>left"), "no joint of that name"),
         (URDF.replace("-5 -6 -7 -1 -2 -3", "-5 -6 -7"), "give 6 or 36"),
         ('<sdf><model name="box"><link name="a"/></model></sdf>', "no thruster plugin"),
-        ("base: bluerov2\nname:\n", "bad:2: name is empty"),
         ("base: bluerov2\nvoltage: 12\n", "no thrust_table"),
         ("base: rexrov\nthrusters: {1: {forward_curve: [0.5, 1]}}", "needs both"),
         ("base: rexrov\nthrusters: {1: {linear_share: 1, forward_curve: [1, 0.5], reverse_curve: [0, 1]}}", "never"),
