@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/decimal.h"
+
 #include <locale.h>
 #include <math.h>
 #include <stdarg.h>
@@ -84,8 +86,16 @@ void halo_copy_ascii(char *to, size_t size, const char *from) {
 }
 
 halo_digits halo_digits_of(double value) {
-    const locale_t before = enter_c_locale();
     halo_digits digits;
+    _Static_assert(sizeof digits.text >= HALO_DECIMAL_ROOM, "a decimal fits");
+    if ((fabs(value) >= 1e-4 && fabs(value) < 1e14) || (value == 0 && !signbit(value))) { /* where %g has no exponent */
+        const halo_decimal decimal = halo_decimal_of(value, 15);
+        if (halo_decimal_value(decimal) == value) {
+            *halo_decimal_write(decimal, digits.text) = '\0';
+            return digits;
+        }
+    }
+    const locale_t before = enter_c_locale();
     for (int count = 15; count <= 17; count++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", count, value);
         if (strtod(digits.text, NULL) == value)
@@ -96,6 +106,11 @@ halo_digits halo_digits_of(double value) {
 }
 
 bool halo_parse_number(const char *string, double *value) {
+    halo_decimal decimal;
+    if (halo_decimal_read(string, &decimal)) {
+        *value = halo_decimal_value(decimal);
+        return true;
+    }
     if (string[strspn(string, "0123456789+-.eE")] != '\0')
         return false;
     const locale_t before = enter_c_locale();

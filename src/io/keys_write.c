@@ -72,7 +72,9 @@ static void write_mapping(const halo_key *keys, const void *owner, halo_text *ya
     halo_text_add(yaml, "{");
     for (const halo_key *key = keys; key->name; key++)
         if (has_value(key, owner)) {
-            halo_text_printf(yaml, "%s%s: ", separator, key->name);
+            halo_text_add(yaml, separator);
+            halo_text_add(yaml, key->name);
+            halo_text_add(yaml, ": ");
             halo_key_write_value(key, owner, yaml);
             separator = ", ";
         }

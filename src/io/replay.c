@@ -16,6 +16,10 @@
 typedef struct {
     halo_vehicle vehicle;
     halo_hull hull;
+    /* Two recent steps and their frames: rounded times give evenly spaced rows two lengths. */
+    double steps[2];
+    halo_frame frames[2];
+    int newest;
     halo_surroundings outside;
     halo_motion motion;
     double throttle[HALO_MAX_THRUSTERS];
@@ -81,6 +85,14 @@ static void hold_glider(replay *r, const double *commands, int steps, double ste
                               .nu.at = {x->surge, 0, x->heave, 0, x->pitch_rate, 0}};
 }
 
+static const halo_frame *frame_for(replay *r, double step) {
+    if (r->steps[r->newest] != step)
+        r->newest = !r->newest;
+    if (r->steps[r->newest] != step)
+        halo_frame_init(&r->frames[r->newest], &r->vehicle, r->steps[r->newest] = step);
+    return &r->frames[r->newest];
+}
+
 static void hold(replay *r, const double *commands, double duration) {
     /* The allowance keeps a row of 0.1 s at ten steps, however its times were rounded. */
     const int steps = (int)fmax(1, ceil(duration / HALO_REFERENCE_STEP - 1e-4));
@@ -88,10 +100,9 @@ static void hold(replay *r, const double *commands, double duration) {
         hold_glider(r, commands, steps, duration / steps);
         return;
     }
-    halo_frame frame;
-    halo_frame_init(&frame, &r->vehicle, duration / steps);
+    const halo_frame *frame = frame_for(r, duration / steps);
     for (int step = 0; step < steps; step++)
-        advance(&frame, &r->hull, &r->outside, commands, r->throttle, &r->motion);
+        advance(frame, &r->hull, &r->outside, commands, r->throttle, &r->motion);
 }
 
 /* False if the motion is not finite. The time is written in full, since it may be a clock's. */

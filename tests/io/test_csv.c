@@ -99,6 +99,12 @@ TEST(rows_are_written_to_ten_digits) {
     const double row[] = {0, -0.0, 21000000, -0.5, 0.1 + 0.2, 2. / 3, 9.99999999999, 5e-4, 1e-9, 1.5e-12, 1e300, NAN};
     halo_csv_write_row(&csv, row, HALO_COUNT(row));
     assert_string_equal(csv.data, "0,0,21000000,-0.5,0.3,0.6666666667,10,0.0005,0.000000001,1.5e-12,1e+300,\n");
+    double wide[400];
+    for (int i = 0; i < HALO_COUNT(wide); i++)
+        wide[i] = -1. / 3;
+    csv.size = 0;
+    halo_csv_write_row(&csv, wide, HALO_COUNT(wide));
+    assert_int_equal(csv.size, HALO_COUNT(wide) * strlen("-0.3333333333,"));
     for (int i = 0; i < 5000; i++) {
         const double value = sin(i) * pow(10, i % 25 - 12);
         csv.size = 0;

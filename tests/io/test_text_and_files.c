@@ -1,4 +1,5 @@
 #include "io/files.h"
+#include "math/random.h"
 
 #include <locale.h>
 #include <spawn.h>
@@ -11,6 +12,26 @@ TEST(numbers_take_the_fewest_digits_that_read_back) {
     static const char *const bad[] = {"", "-", ".", "1e", "0x10", "nan", "inf", "1e999", " 1", "1_000", "1,5", "1.2.3"};
     for (int i = 0; i < HALO_COUNT(bad); i++)
         assert_false(halo_parse_number(bad[i], &(double){0}));
+}
+
+/* Numbers of every length and size, with those next to each power of ten. */
+TEST(numbers_are_read_and_written_as_the_c_library_does) {
+    halo_random random = halo_random_seed(1);
+    for (int i = 0; i < 40000; i++) {
+        const double power = pow(10, halo_random_below(&random, 32) - 14);
+        const double near = nextafter(power, power * (i % 3)), any = power * halo_random_uniform(&random, -10, 10);
+        char text[64], expected[320];
+        snprintf(text, sizeof text, "%.*f", halo_random_below(&random, 24), i % 4 ? any : near);
+        double value, wanted = strtod(text, NULL);
+        assert_true(halo_parse_number(text, &value));
+        assert_memory_equal(&value, &wanted, sizeof value);
+        int digits = 15;
+        do
+            snprintf(expected, sizeof expected, "%.*g", digits++, value);
+        while (strtod(expected, NULL) != value);
+        const halo_digits written = halo_digits_of(value);
+        assert_string_equal(written.text, expected);
+    }
 }
 
 TEST(text_grows_past_its_capacity) {
@@ -72,6 +93,7 @@ TEST(files_are_replaced_whole_and_read_within_a_limit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_take_the_fewest_digits_that_read_back),
+        cmocka_unit_test(numbers_are_read_and_written_as_the_c_library_does),
         cmocka_unit_test(text_grows_past_its_capacity),
         cmocka_unit_test(numbers_ignore_the_hosts_locale),
         cmocka_unit_test(files_are_replaced_whole_and_read_within_a_limit),
