@@ -1,22 +1,11 @@
-"""Times `import` beside pymavlink, on ArduSub logs that pymavlink writes.
+"""Writes ArduSub logs through pymavlink, for the benchmarks and the tests."""
 
-    python bench/ardusub_logs.py build/halocline [SAMPLES]
-
-Each of the samples, a million by default, is one message of attitude, turn rates, motion or outputs.
-"""
-
-import os
 import struct
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pymavlink import DFReader, mavutil  # type: ignore[import-untyped]
+from pymavlink import DFReader  # type: ignore[import-untyped]
 from pymavlink.dialects.v20 import ardupilotmega as mavlink  # type: ignore[import-untyped]
 from scipy.spatial.transform import Rotation
 
@@ -87,29 +76,3 @@ def dataflash(motion: Array, pulses: Array, parameters: dict[str, float]) -> byt
             log.record("RCOU", now, *outputs),
         ]
     return b"".join(records)
-
-
-def main(program: Path, samples: int) -> None:
-    for suffix, write, messages in ((".tlog", tlog, 3), (".BIN", dataflash, 4)):
-        random, rows = np.random.default_rng(0), samples // messages
-        motion = np.column_stack([10 + np.arange(rows) / 50, random.uniform(-1, 1, (rows, 12))])
-        with tempfile.NamedTemporaryFile(suffix=suffix) as file:
-            size = file.write(write(motion, random.uniform(1100, 1900, (rows, 8)), {}))
-            file.flush()
-            child = subprocess.Popen(
-                [program, "import", file.name], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-            _, status, usage = os.wait4(child.pid, 0)
-            assert status == 0
-            began = time.process_time()
-            reader = mavutil.mavlink_connection(file.name)
-            while reader.recv_msg():
-                pass
-            theirs, ours = time.process_time() - began, usage.ru_utime + usage.ru_stime
-        print(
-            f"{suffix}, {size / 1e6:.0f} MB: import {ours:.2f} s of CPU time; pymavlink, only reading, {theirs:.1f} s"
-        )
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000)

@@ -5,6 +5,7 @@
     python jax_track.py adjoint [--envs N]        frames per second of training through the simulator
 
 It has two stand-ins: routes are cubic splines, and the frozen base policy is an inverse-dynamics path follower.
+The work is shared among all of JAX's devices; JAX_NUM_CPU_DEVICES=2 makes one of each of two cores.
 """
 
 import argparse
@@ -67,6 +68,21 @@ def make_paths(count: int, seed: int) -> Array:
 
 
 PATHS = make_paths(512, 0)
+PATHS_BY_AXIS = PATHS.transpose(0, 2, 1)
+DEVICES = jax.local_device_count()
+ACROSS = ("devices",) if DEVICES > 1 else ()
+
+
+def on_each_device(work: Callable[..., Tree]) -> Callable[..., Tree]:
+    return jax.pmap(work, "devices") if ACROSS else jax.jit(work)
+
+
+def common_key() -> Array:
+    return jnp.stack([jax.random.key(0)] * DEVICES) if ACROSS else jax.random.key(0)
+
+
+def own(key: Array) -> Array:
+    return jax.random.fold_in(key, jax.lax.axis_index(ACROSS)) if ACROSS else key
 
 
 def point(path: Array, s: Array) -> Tree:
@@ -146,10 +162,23 @@ def reset(key: Array) -> Tree:
     }
 
 
+def reset_all(key: Array, envs: int) -> Tree:
+    return jax.vmap(reset)(jax.random.split(own(key), envs))
+
+
 def errors(e: Tree) -> Tree:
     (w, x, y, z), (nearest, tangent) = e["x"][3:7], point(e["path"], e["s"])
     yaw = jnp.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
     return nearest - e["x"][:3], (jnp.arctan2(tangent[1], tangent[0]) - yaw + jnp.pi) % (2 * jnp.pi) - jnp.pi
+
+
+def window_ahead(e: Tree) -> Array:
+    """20 points, three samples apart, as [body axis, point]. One slice and one product beat 20 calls of `point`."""
+    k = jnp.clip(e["s"] / DS, 0, PATHS.shape[1] - 63)
+    i = k.astype(jnp.int32)
+    samples = jax.lax.dynamic_slice(PATHS_BY_AXIS, (e["path"], 0, i + 3), (1, 3, 60)).reshape(3, 20, 3)
+    points = samples[..., 0] + (k - i) * (samples[..., 1] - samples[..., 0])
+    return jax.vmap(partial(rotate, e["x"][3:7], sign=-1))(jnp.eye(3)).T @ (points - e["x"][:3, None])
 
 
 def observe(e: Tree) -> Tree:
@@ -164,7 +193,7 @@ def observe(e: Tree) -> Tree:
             e["action"],
         ]
     )
-    window = jax.vmap(to_body)(point(e["path"], e["s"] + 0.15 * jnp.arange(1, 21))[0] - e["x"][:3])
+    window = window_ahead(e)
     aim = to_body(point(e["path"], e["s"] + LOOK_AHEAD)[0] - e["x"][:3])
     return token, jnp.concatenate([token, window.ravel() / 3]), jnp.append(V_REF * aim / jnp.linalg.norm(aim), yaw)
 
@@ -265,6 +294,7 @@ def log_density(p: Tree, mean: Array, action: Array) -> Array:
 
 
 def adam(p: Tree, moments: Tree, grads: Tree, rate: float) -> Tree:
+    grads = jax.lax.pmean(grads, ACROSS) if ACROSS else grads
     scale = jnp.minimum(1, 1 / jnp.sqrt(sum((g**2).sum() for g in jax.tree.leaves(grads))))
     m, v, t = moments
     m, t = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * scale * g, m, grads), t + 1
@@ -279,14 +309,13 @@ def adam(p: Tree, moments: Tree, grads: Tree, rate: float) -> Tree:
 def start(key: Array, envs: int, encoder: bool = True) -> Tree:
     p = init_network(key, encoder)
     zeros = jax.tree.map(jnp.zeros_like, p)
-    return p, (zeros, zeros, jnp.float32(0)), jax.vmap(reset)(jax.random.split(key, envs)), jnp.zeros((envs, 50, TOKEN))
+    return p, (zeros, zeros, jnp.float32(0)), reset_all(key, envs), jnp.zeros((envs, 50, TOKEN))
 
 
 def push(history: Array, token: Array) -> Array:
     return jnp.concatenate([history[:, 1:], token[:, None]], 1)
 
 
-@partial(jax.jit, static_argnames=("horizon", "minibatches", "dtype"))
 def ppo_iteration(
     run: Tree,
     key: Array,
@@ -297,7 +326,7 @@ def ppo_iteration(
     residual: Array = RESIDUAL,
 ) -> Tree:
     p, moments, e, history = run
-    envs, (key, order_key) = len(history), jax.random.split(key)
+    envs, (key, order_key) = len(history), jax.random.split(own(key))
 
     def collect(carry: Tree, key: Array) -> Tree:
         (e, history), (noise, resets) = carry, jax.random.split(key)
@@ -349,15 +378,14 @@ def ppo_iteration(
     return p, moments, e, history
 
 
-@jax.jit
-def simulate(e: Tree, key: Array) -> Tree:
+def simulate(e: Tree, key: Array, steps: int) -> Tree:
     def one(e: Tree, key: Array) -> Tree:
         token, state, command = jax.vmap(observe)(e)
         action = 0.3 + 0.01 * (state[:, :8] + state[:, -8:] + state.sum(1, keepdims=True) / 82 + command[:, :1])
         e, reward, _, _ = jax.vmap(step_or_reset)(e, action, jax.random.split(key, len(token)))
         return e, reward.sum()
 
-    return jax.lax.scan(one, e, jax.random.split(key, 200))
+    return jax.lax.scan(one, e, jax.random.split(own(key), steps))
 
 
 def way_of(e: Tree) -> Tree:
@@ -414,7 +442,6 @@ def follower_reset(key: Array) -> Tree:
     return dict(reset(key), command=jnp.zeros(8), filtered=jnp.zeros((3, 20)))
 
 
-@partial(jax.jit, static_argnames="envs")
 def adjoint_updates(key: Array, envs: int) -> Tree:
     """UPDATES steps of Adam, each through WINDOW decisions. Returns the network and each window's cost."""
 
@@ -438,7 +465,7 @@ def adjoint_updates(key: Array, envs: int) -> Tree:
 
     shapes = [(88, 64, 1.0), (64, 64, 1.0), (64, 8, 0.1)]
     p = [(gain * jax.random.normal(key, (n, m)) / n**0.5, jnp.zeros(m)) for n, m, gain in shapes]
-    zeros = jax.tree.map(jnp.zeros_like, p)
+    zeros, key = jax.tree.map(jnp.zeros_like, p), own(key)
     first = p, (zeros, zeros, jnp.float32(0)), jax.vmap(follower_reset)(jax.random.split(key, envs))
     last, costs = jax.lax.scan(update, first, jax.random.split(key, UPDATES))
     return last[0], costs
@@ -458,18 +485,23 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("what", choices=["sim", "ppo", "adjoint"])
     parser.add_argument("--envs", type=int, default=64)
+    parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--horizon", type=int, default=1024)
     parser.add_argument("--minibatch", type=int, default=1024)
+    parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--bf16", action="store_true")
     parser.add_argument("--no-encoder", action="store_true")
-    args, key = parser.parse_args(), jax.random.key(0)
-    envs = jax.vmap(reset)(jax.random.split(key, args.envs))
+    args, key = parser.parse_args(), common_key()
+    envs = args.envs // DEVICES
     if args.what == "sim":
-        print(f"{200 * args.envs / best_time(lambda: simulate(envs, key)):.0f} steps/s")
+        first = on_each_device(partial(reset_all, envs=envs))(key)
+        work = partial(on_each_device(partial(simulate, steps=args.steps)), first, key)
+        print(f"{args.steps * envs * DEVICES / best_time(work):.0f} steps/s")
     elif args.what == "adjoint":
-        print(f"{UPDATES * WINDOW * args.envs / best_time(lambda: adjoint_updates(key, args.envs)):.0f} frames/s")
+        work = partial(on_each_device(partial(adjoint_updates, envs=envs)), key)
+        print(f"{UPDATES * WINDOW * envs * DEVICES / best_time(work):.0f} frames/s")
     else:
-        run, frames = start(key, args.envs, not args.no_encoder), args.envs * args.horizon
-        dtype = jnp.bfloat16 if args.bf16 else jnp.float32
-        work = partial(ppo_iteration, run, key, args.horizon, frames // args.minibatch, dtype)
-        print(f"{frames / best_time(work, 2):.0f} frames/s")
+        run = on_each_device(partial(start, envs=envs, encoder=not args.no_encoder))(key)
+        frames, dtype = envs * DEVICES * args.horizon, jnp.bfloat16 if args.bf16 else jnp.float32
+        iterate = partial(ppo_iteration, horizon=args.horizon, minibatches=frames // args.minibatch, dtype=dtype)
+        print(f"{frames / best_time(partial(on_each_device(iterate), run, key), args.repeats):.0f} frames/s")

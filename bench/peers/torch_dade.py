@@ -67,13 +67,14 @@ def seconds_per_frame(rows: int, learn: bool) -> float:
             optimiser.step()
         return value
 
-    for _ in range(5):
-        once().sum().item()
-    repeats, begin = 30 if args.device == "cpu" else 200, time.perf_counter()
-    for _ in range(repeats):
-        value = once()
-    value.sum().item()
-    return (time.perf_counter() - begin) / repeats / rows
+    calls, least = 1 if args.device == "cpu" else 50, float("inf")
+    for _ in range(12):
+        begin = time.perf_counter()
+        for _ in range(calls):
+            value = once()
+        value.sum().item()
+        least = min(least, time.perf_counter() - begin)
+    return least / calls / rows
 
 
 print(f"{1 / (seconds_per_frame(args.envs, False) + 4 * seconds_per_frame(args.minibatch, True)):.0f} frames/s")
