@@ -1,5 +1,6 @@
 #include "io/csv_header.h"
 
+#include "io/csv_coordinate.h"
 #include "io/suggest.h"
 
 #include <stdio.h>
@@ -93,7 +94,7 @@ static halo_status skip_column(const char *path, const halo_csv_format *format, 
     if (format->series && split.name[0] == format->series && split.name[1] >= '0' && split.name[1] <= '9')
         return halo_refuse(message, "%s:%d: the column \"%s\" is not known; remove it, or name it as in %s", path,
                            header->line, header->title[index], format->example);
-    if (!format->notes || halo_is_listed(labels, split.name))
+    if (!format->notes || !*split.name || header->is_label[index])
         return HALO_OK;
     halo_suggestion suggestion = {.typed = split.name};
     for (int i = 0; i < format->column_count; i++)
@@ -106,6 +107,16 @@ static halo_status skip_column(const char *path, const halo_csv_format *format, 
     return HALO_OK;
 }
 
+/* Whether the column holds the minutes of the latitude or longitude before it. */
+static bool continues_coordinate(const halo_csv_format *format, const halo_csv_header *header, int index) {
+    const int before = index > 0 ? header->column[index - 1] : -1;
+    if (before < 0 || !halo_is_coordinate(format->columns[before].quantity))
+        return false;
+    const title split = split_title(format, header->title[index]);
+    const char *word = column_named(format, split.name) == before ? split.unit : split.name;
+    return halo_is_listed(" ' m mm min mins minute minutes latmin lonmin longmin ", word);
+}
+
 static halo_status read_title(const char *path, const halo_csv_format *format, halo_csv_header *header, int index,
                               halo_message *message) {
     const title split = split_title(format, header->title[index]);
@@ -114,6 +125,12 @@ static halo_status read_title(const char *path, const halo_csv_format *format, h
         column +=
             header->column[i] == column && strcmp(format->columns[column].name, format->columns[column + 1].name) == 0;
     header->column[index] = column;
+    header->is_label[index] = *split.name && halo_is_listed(labels, split.name);
+    if (continues_coordinate(format, header, index))
+        return halo_refuse(
+            message,
+            "%s:%d: the column \"%s\" seems to hold the minutes of \"%s\"; put both in one cell, as in 63 26.4 N", path,
+            header->line, header->title[index], header->title[index - 1]);
     if (column < 0)
         return skip_column(path, format, header, index, message);
     for (int i = 0; i < index; i++)
@@ -124,8 +141,9 @@ static halo_status read_title(const char *path, const halo_csv_format *format, h
     header->scale[index] = halo_unit_scale(format->columns[column].quantity, split.unit);
     if (header->scale[index] != 0)
         return HALO_OK;
-    return halo_refuse(message, "%s:%d: the unit \"%s\" of the column \"%s\" is not known; use SI units and name it %s",
-                       path, header->line, split.unit, header->title[index], split.name);
+    return halo_refuse(message, "%s:%d: the unit \"%s\" of the column \"%s\" is not known; use %s and name it %s", path,
+                       header->line, split.unit, header->title[index],
+                       halo_is_coordinate(format->columns[column].quantity) ? "degrees" : "SI units", split.name);
 }
 
 static halo_status find_best(const char *path, const halo_text *text, const halo_csv_format *format, candidate *best,

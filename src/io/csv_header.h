@@ -14,6 +14,7 @@ typedef struct {
     int column[HALO_CSV_MAX_COLUMNS];   /* in the format, or -1 if it is not read */
     double scale[HALO_CSV_MAX_COLUMNS]; /* from its unit to ours */
     bool has_unit[HALO_CSV_MAX_COLUMNS];
+    bool is_label[HALO_CSV_MAX_COLUMNS]; /* it is for people, as a name or a remark is */
     char title[HALO_CSV_MAX_COLUMNS][HALO_CSV_CELL];
 } halo_csv_header;
 

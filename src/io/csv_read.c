@@ -1,6 +1,7 @@
 #include "io/csv_read.h"
 
 #include "base/file.h"
+#include "io/csv_coordinate.h"
 #include "io/csv_header.h"
 #include "io/csv_number.h"
 
@@ -35,6 +36,33 @@ static halo_status grow(reader *r) {
     return values && lines ? HALO_OK : halo_out_of_memory(r->message);
 }
 
+/* In the unit of the file's column. */
+static bool parse_cell(const reader *r, int index, double *value) {
+    const halo_quantity quantity = r->format->columns[r->header.column[index]].quantity;
+    const char *cell = index < r->rows.count ? r->rows.cells[index] : "";
+    if (!halo_is_coordinate(quantity))
+        return halo_csv_parse_number(cell, value);
+    const double scale = r->header.scale[index];
+    if (scale < 0 && strpbrk(cell, "-NnSsEeWw"))
+        return false;
+    return halo_csv_parse_number(cell, value) || (fabs(scale) == 1 && halo_csv_parse_coordinate(cell, quantity, value));
+}
+
+static const char *advice_for(const reader *r, int index) {
+    const halo_quantity quantity = r->format->columns[r->header.column[index]].quantity;
+    if (r->header.scale[index] < 0)
+        return "degrees with no sign or letter, since the header names the hemisphere";
+    return quantity == HALO_LATITUDE    ? "degrees, as in -33.85, 33.85 S or 33 51 00 S"
+           : quantity == HALO_LONGITUDE ? "degrees, as in -70.2, 70.2 W or 70 12 00 W"
+                                        : "a finite number, with no unit or thousands separator";
+}
+
+/* Left unread, such a cell would mirror a route. */
+static bool is_hemisphere(const reader *r, int index, const char *cell) {
+    return halo_is_coordinate(r->format->columns->quantity) && !r->header.is_label[index] &&
+           halo_is_listed(" S s W w South south SOUTH West west WEST ", cell);
+}
+
 static halo_status read_cell(reader *r, int index, double *values) {
     const int column = r->header.column[index];
     const char *cell = index < r->rows.count ? r->rows.cells[index] : "", *title = r->header.title[index];
@@ -42,13 +70,18 @@ static halo_status read_cell(reader *r, int index, double *values) {
         return refuse_row(r, "\"%s\" is in column %d, which has no name; name it or remove it", cell, index + 1);
     if (column < 0 && halo_is_listed(" Total total TOTAL Totals Sum sum SUM ", cell))
         return refuse_row(r, "the row \"%s\" adds up the others; remove it", cell);
+    if (column < 0 && is_hemisphere(r, index, cell))
+        return refuse_row(r,
+                          "\"%s\" in column %d seems to be a hemisphere; put it in its number's cell, as in 33.85 S, "
+                          "or remove the column",
+                          cell, index + 1);
     if (column < 0 || (!*cell && r->format->columns[column].optional))
         return HALO_OK;
     if (!*cell)
         return refuse_row(r, "%s is empty; give a number", title);
     double value = 0;
-    if (!halo_csv_parse_number(cell, &value) || !isfinite(value * r->header.scale[index]))
-        return refuse_row(r, "%s is \"%s\"; give a finite number, with no unit or thousands separator", title, cell);
+    if (!parse_cell(r, index, &value) || !isfinite(value * r->header.scale[index]))
+        return refuse_row(r, "%s is \"%s\"; give %s", title, cell, advice_for(r, index));
     halo_csv_marks_note(&r->marks, cell, r->rows.line);
     values[column] = value == 0 ? 0 : value * r->header.scale[index];
     return HALO_OK;
@@ -86,8 +119,7 @@ static halo_status read_row(reader *r) {
 static bool is_data(const reader *r) {
     for (int i = 0; i < r->header.count; i++) {
         const int column = r->header.column[i];
-        if (column >= 0 && !r->format->columns[column].optional &&
-            (i >= r->rows.count || !halo_csv_parse_number(r->rows.cells[i], &(double){0})))
+        if (column >= 0 && !r->format->columns[column].optional && !parse_cell(r, i, &(double){0}))
             return false;
     }
     return true;

@@ -42,7 +42,7 @@ static void respell(char *title) {
 }
 
 static halo_csv_format format_of(halo_column columns[COLUMNS]) {
-    columns[PULSE] = (halo_column){"pwm", "pulse signal command throttle", HALO_PULSE, false};
+    columns[PULSE] = (halo_column){"pwm", "pulse signal esc command throttle", HALO_PULSE, false};
     columns[VOLTAGE] = (halo_column){"voltage", "supply volts", HALO_VOLTAGE, true};
     for (int i = 0; i < SIDE_BY_SIDE; i++) {
         columns[THRUST + i] = (halo_column){"thrust", "force", HALO_FORCE, i > 0};
@@ -179,20 +179,53 @@ static halo_status make_sweep(reader *r, const measurement *measurements, int co
     return mend_signs(r, sweep);
 }
 
+/* Of the sweep that starts at `first`: where the voltage next rises by more than the share `jump`. */
+static int sweep_end(const reader *r, int first, double jump) {
+    const measurement *m = r->measurements;
+    int end = first + 1;
+    while (end < r->count && !(m[end].voltage > (1 + jump) * m[end - 1].voltage))
+        end++;
+    return end;
+}
+
+/* Whether a split at such jumps leaves the rows at heavy load, which sag most, with the rest of their sweep: each part
+ * then reaches beyond half of the largest command, and also comes within it, both ways. */
+static bool keeps_sweeps_whole(const reader *r, double jump, double largest) {
+    for (int first = 0, end = 0; first < r->count; first = end) {
+        bool held[2][2] = {{false}};
+        end = sweep_end(r, first, jump);
+        for (const measurement *m = r->measurements + first; m < r->measurements + end; m++)
+            for (int side = 0; side < 2; side++)
+                held[side][fabs(m->command) > largest / 2] |= side ? m->command >= 0 : m->command <= 0;
+        if (!(held[0][0] && held[0][1] && held[1][0] && held[1][1]))
+            return false;
+    }
+    return true;
+}
+
+/* Supplies that people compare, such as 14.8 and 16 V, differ by more than the largest of these. */
+static double least_jump(const reader *r, double largest) {
+    for (int percent = 1; percent <= 6; percent++)
+        if (keeps_sweeps_whole(r, 0.01 * percent, largest))
+            return 0.01 * percent;
+    return 0.01;
+}
+
 /* A measured voltage wanders and sags under load. So rows that repeat no command are one sweep, and otherwise a new
- * sweep starts where the voltage jumps by 1%. */
+ * sweep starts where the voltage jumps. */
 static halo_status split_sweeps(reader *r, halo_thrust_table *table) {
     halo_curve_point *commands = HALO_TAKE(r->arena, halo_curve_point, r->count);
     if (!commands)
         return halo_out_of_memory(r->message);
     for (int i = 0; i < r->count; i++)
         commands[i].input = r->measurements[i].command;
-    const bool repeats = halo_curve_sort(commands, r->count) < r->count;
+    const int distinct = halo_curve_sort(commands, r->count);
     const measurement *m = r->measurements;
     qsort(r->measurements, (size_t)r->count, sizeof *m, by_voltage);
-    for (int first = 0, end = 1; first < r->count; first = end++) {
-        while (end < r->count && (!repeats || m[end].voltage <= 1.01 * m[end - 1].voltage))
-            end++;
+    const double largest = fmax(-commands[0].input, commands[distinct - 1].input);
+    const double jump = distinct < r->count ? least_jump(r, largest) : INFINITY;
+    for (int first = 0, end = 0; first < r->count; first = end) {
+        end = sweep_end(r, first, jump);
         if (table->count == HALO_MAX_SWEEPS)
             return halo_refuse(r->message, "%s:%d: more than %d voltages; that is the limit", r->path,
                                r->cells.header_line, HALO_MAX_SWEEPS);

@@ -9,7 +9,8 @@ typedef enum {
     HALO_LENGTH,      /* m */
     HALO_SPEED,       /* m/s */
     HALO_ANGLE,       /* degrees */
-    HALO_COORDINATE,  /* latitude or longitude, degrees */
+    HALO_LATITUDE,    /* degrees north */
+    HALO_LONGITUDE,   /* degrees east */
     HALO_TIME,        /* s */
     HALO_TURN_RATE,   /* degrees a second */
     HALO_VOLUME,      /* m^3 */

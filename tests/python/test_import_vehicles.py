@@ -190,6 +190,14 @@ def test_the_gazebo_heavy_has_ardusubs_signs_and_trains(halocline):
     assert any("added mass is zero" in note for note in trained["notes"])
 
 
+@pytest.mark.parametrize("controller", ["pid", "mpc"])
+def test_a_vehicle_without_lag_does_not_oscillate_in_the_field(halocline, controller):
+    flown = ["--vehicle", sample("gazebo/bluerov2_heavy.sdf"), "--episodes=4", "--set=route.length=10"]
+    metrics = halocline.json("simulate", "field", "--controller", controller, *flown)
+    assert metrics["goal_rate"] == 1
+    assert metrics["mean_error"] < 0.03
+
+
 def test_rexrov_has_uuv_simulators_allocation(halocline):
     published = numbers(yaml.safe_load(sample("uuv-simulator/rexrov_TAM.yaml").read_text())["tam"])
     ours = allocation(yaml.safe_load(halocline("show", "rexrov").stdout))
@@ -231,6 +239,16 @@ def test_tables_in_any_layout_give_their_curves(halocline, text):
     commands = np.linspace(-1, 1, 201)
     for thruster, voltage in zip(imported(halocline, text).values(), (12, 16), strict=True):
         assert thrust(thruster, commands) == pytest.approx(saturating(voltage, commands), abs=0.02 * 3 * voltage)
+
+
+@pytest.mark.parametrize("voltages", [(12, 12), (12, 16)], ids=["up and down", "two batteries"])
+def test_a_batterys_sag_does_not_split_its_sweep(halocline, voltages):
+    commands = np.array([-1, -0.5, 0, 0.5, 1])
+    rows = [f"{u},{v * (1 - 0.05 * u**4)},{saturating(v, u)}\n" for v in voltages for u in commands]
+    keys = imported(halocline, "ESC signal,Voltage (V),Thrust (N)\n" + "".join(rows))
+    thrusters = [keys] if "forward" in keys else keys.values()
+    for thruster, voltage in zip(thrusters, sorted(set(voltages)), strict=True):
+        assert thrust(thruster, commands) == pytest.approx(saturating(voltage, commands), abs=0.01)
 
 
 def test_a_vehicle_flies_its_table_and_its_run_stands_alone(halocline):

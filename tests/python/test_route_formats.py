@@ -69,7 +69,16 @@ def formats(points):
         "complexItemType": "survey",
         "TransectStyleComplexItem": {"Items": simple(items[1:])},
     }
+    corridor = {
+        "type": "ComplexItem",
+        "complexItemType": "CorridorScan",
+        "CorridorWidth": 8,
+        "polyline": [place(0, 4), place(30, 4)],
+        "TransectStyleComplexItem": {"Items": simple([items[0], do(206, 2, 0, 1), *items[1:], do(206, 0)])},
+    }
     return {
+        "corridor": plan([corridor]),
+        "numpy": csv("points: 6\n# north,east,down", points),
         "metres": csv("north,east,down", points),
         "degrees": csv("Latitude,Longitude,Depth", [(*place(n, e), d) for n, e, d in points]),
         "enu": uuv("world", [(e, n, -d) for n, e, d in points]),
@@ -112,6 +121,38 @@ def test_every_format_gives_the_same_path_however_it_is_saved(halocline, name):
 def test_waypoint_rows_as_spreadsheets_save_them(halocline, between):
     text = FORMATS["wpl"].replace(".", "," if between in ";\t" else ".").replace("\t", between).lower()
     assert_path(imported(halocline, "Dive 7\n" + text.replace("\n", " # comment\n"))[0], POINTS)
+
+
+def sexagesimal(pattern, degrees, letters):
+    minutes = abs(degrees) % 1 * 60
+    parts = {"d": int(abs(degrees)), "m": int(minutes), "s": minutes % 1 * 60, "minutes": minutes, "size": abs(degrees)}
+    return pattern.format(**parts, h=letters[degrees < 0], sign="-" * (degrees < 0))
+
+
+@pytest.mark.parametrize("origin", [(60.41234, 5.31234), (-0.51234, -70.21234)])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{size}{h}",
+        "{d}°{minutes:.9f}'{h}",
+        "{h} {d}º {m}\u2032 {s:.7f}\u2033",
+        "{d}°{m}'{s:.7f}\" {h}",
+        "{sign}{d}:{m:02}:{s:.7f}",
+    ],
+)
+def test_degrees_minutes_and_hemispheres_as_charts_write_them(halocline, origin, pattern):
+    places = [(*place(north, east, origin), down) for north, east, down in POINTS]
+    rows = [(sexagesimal(pattern, lat, "NS"), sexagesimal(pattern, lon, "EW"), down) for lat, lon, down in places]
+    text = csv("lat,lon,depth", rows)
+    for saved in text, text.replace(",", ";").replace(".", ","):
+        route, _ = imported(halocline, saved)
+        assert_path(route, POINTS)
+        assert (route["origin_latitude_deg"], route["origin_longitude_deg"]) == pytest.approx(origin)
+
+
+def test_a_header_may_name_the_hemisphere(halocline):
+    rows = [(*np.abs(place(north, east, (-33.85, -70.2))), down / 0.3048, "S") for north, east, down in POINTS]
+    assert_path(imported(halocline, csv("Latitude (°S),Longitude (deg W),Depth (ft),Name", rows))[0], POINTS)
 
 
 @pytest.mark.parametrize("origin", [(0, 0.001), (45, 179.99), (-77.8, 166.7), (89.5, -20)])
@@ -248,6 +289,15 @@ MISTAKES = {
     "world, world_ned": uuv("map", POINTS),
     "route:3: latitude 5.3, longitude 60.4 is 7": csv("lat,lon,depth", [(*ORIGIN, 1), (*ORIGIN[::-1], 1)]),
     "adds up the others": csv("name,north,east,down", [("A", 1, 0, 1), ("B", 2, 0, 1), ("Total", 3, 0, 2)]),
+    '"S" in column 2 seems to be a hemisphere': "lat,N/S,lon,depth\n33.85,S,151.2,2\n",
+    'the minutes of "lat"': "lat,min,lon,min,depth\n63,26.4,10,24,2\n",
+    'the minutes of "lat_deg"': "lat_deg,lat_min,lon_deg,lon_min,depth\n63,26.4,10,24,2\n",
+    "the header names the hemisphere": "lat,lon (°W),depth\n33.85,-70.2,2\n",
+    'lat is "10.4E"': "lat,lon,depth\n10.4E,63.4N,2\n",
+    'lat is "-33.8 S"': "lat,lon,depth\n-33.8 S,10,2\n",
+    'lat is "63 64.4"': "lat,lon,depth\n63 64.4,10,2\n",
+    'lat is "63.5 20"': "lat,lon,depth\n63.5 20,10,2\n",
+    'lat is "63 26 24s"': "lat,lon,depth\n63 26 24s,10,2\n",
     "is no place": csv("lat,lon,depth", [(6024.5, 518.2, 1)]),
 }
 

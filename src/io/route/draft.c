@@ -49,9 +49,10 @@ halo_status halo_route_add(halo_route_draft *draft, halo_route_place place, halo
 static halo_status check_place(const halo_route_draft *draft, halo_route_place place, const double place_deg[2]) {
     if (fabs(place_deg[0]) <= 90 && place_deg[1] >= -180 && place_deg[1] <= 360)
         return HALO_OK;
-    return halo_route_refuse(draft, place,
-                             "latitude %.10g, longitude %.10g is no place; give decimal degrees, latitude within 90",
-                             place_deg[0], place_deg[1]);
+    return halo_route_refuse(
+        draft, place,
+        "latitude %.10g, longitude %.10g is no place; give degrees, as in 63.44 or 63 26.4 N. Are they swapped?",
+        place_deg[0], place_deg[1]);
 }
 
 halo_status halo_route_locate(halo_route_draft *draft, halo_route_place place, const double place_deg[2],

@@ -42,6 +42,8 @@ double halo_route_heading_off_track(const halo_route_draft *draft, const halo_wa
 
 /* Whether a row names all of a route's columns and is no comment or, if not `whole`, names two of them. */
 bool halo_route_csv_has_header(const halo_text *text, bool whole);
+/* Tells a header that is a comment, as NumPy writes it, from a comment in another format. */
+bool halo_route_csv_parses(const halo_text *text);
 bool halo_route_wpl_starts(const char *line);
 
 halo_status halo_route_csv_read(halo_route_draft *draft);

@@ -15,7 +15,7 @@ enum { FIRST, SECOND, DOWN, SPEED, HEADING, DWELL, COLUMNS, REQUIRED = SPEED };
 static const halo_column in_metres[COLUMNS] = {
     {"north", NULL, HALO_LENGTH, false}, {"east", NULL, HALO_LENGTH, false}, OTHER_COLUMNS};
 static const halo_column in_degrees[COLUMNS] = {
-    {"latitude", "lat", HALO_COORDINATE, false}, {"longitude", "lon long lng", HALO_COORDINATE, false}, OTHER_COLUMNS};
+    {"latitude", "lat", HALO_LATITUDE, false}, {"longitude", "lon long lng", HALO_LONGITUDE, false}, OTHER_COLUMNS};
 
 /* Gives the header's rank. Metres win a tie. */
 static int choose_format(const halo_text *text, halo_csv_format *format) {
@@ -30,6 +30,15 @@ static int choose_format(const halo_text *text, halo_csv_format *format) {
 
 bool halo_route_csv_has_header(const halo_text *text, bool whole) {
     return choose_format(text, &(halo_csv_format){0}) > 2 * (whole ? REQUIRED : 1) + !whole;
+}
+
+bool halo_route_csv_parses(const halo_text *text) {
+    halo_csv_format format;
+    choose_format(text, &format);
+    halo_table table;
+    const halo_status status = halo_csv_parse("", text, &format, &table, &(halo_message){0});
+    halo_table_free(&table);
+    return status == HALO_OK;
 }
 
 static double or_zero(double value) { return isnan(value) ? 0 : value; }

@@ -35,7 +35,7 @@ static bool has_line(const halo_text *text, bool (*starts)(const char *line)) {
 static reader *reader_of(const halo_text *text) {
     const char *start = halo_route_first_line(text);
     start += strspn(start, " \t\r\n");
-    if (halo_route_csv_has_header(text, true))
+    if (halo_route_csv_has_header(text, true) || halo_route_csv_parses(text))
         return halo_route_csv_read;
     if (has_line(text, halo_route_wpl_starts))
         return halo_route_wpl_read;
@@ -121,5 +121,6 @@ static halo_status convert(const halo_import_file *file, halo_text *yaml, halo_n
     return status;
 }
 
-const halo_import_format halo_route_format = {"a route (CSV, UUV Simulator YAML, .plan or QGC WPL)", true, is_route,
-                                              convert};
+const halo_import_format halo_route_format = {
+    "a route (CSV with the header north,east,down or latitude,longitude,depth; UUV Simulator YAML; .plan; QGC WPL)",
+    true, is_route, convert};
