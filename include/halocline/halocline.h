@@ -39,7 +39,7 @@ typedef struct halo_scenario halo_scenario;
 /* Changes to a scenario as it is loaded. Zero means none. */
 typedef struct {
     const char *vehicle;         /* a stock name or a path */
-    const char *route;           /* a CSV file's path */
+    const char *route;           /* a route file's path: CSV, YAML, .plan or QGC WPL */
     const char *const *settings; /* "key.path=value", such as "seed=3" or "current.speed=[0.1, 0.2]" */
     int setting_count;
 } halo_scenario_changes;
