@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(halocline VERSION 0.1.0 LANGUAGES C DESCRIPTION "Simulate underwater vehicles and train their controllers")
+project(halocline VERSION 0.2.0 LANGUAGES C DESCRIPTION "Simulate underwater vehicles and train their controllers")
 
 option(HALO_TESTS "Build the tests" OFF)
 option(HALO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -61,7 +61,7 @@ def test_help_names_only_options_that_the_manual_has(halocline, root, command):
         (["simulate", "missing.yaml", "--controller", "pid"], "missing.yaml"),
         ([*SIMULATE, "--fast"], "--fast is not an option"),
         ([*SIMULATE, "-xy"], "-x is not an option"),
-        ([*SIMULATE, "--resume"], "simulate does not take --resume"),
+        ([*SIMULATE, "--method", "tune"], "simulate does not take --method"),
         ([*SIMULATE, "--out", ""], "--out needs a value"),
         ([*SIMULATE, "--threads", "0"], '--threads is "0"'),
         ([*SIMULATE, "--threads", "1.5"], '--threads is "1.5"'),
