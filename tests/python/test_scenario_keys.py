@@ -31,6 +31,9 @@ ELSEWHERE = (
     "vehicle.",
     "adjoint.",
     "train.",
+    "a2c.",
+    "sac.",
+    "vnrs.",
     "reward.",
     "ddpg",
     "tune.",
@@ -99,7 +102,7 @@ def test_every_key_changes_the_result_or_is_refused(halocline, tmp_path):
             elif changed:
                 effective.add(key)
     assert not ignored, "\n".join(ignored)
-    assert not keys - effective, "always refused"
+    assert not keys - effective, f"always refused: {sorted(keys - effective)}"
     assert len(keys) > 50
 
 

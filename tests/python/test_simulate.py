@@ -156,7 +156,8 @@ def test_the_report_of_ten_kilometres_stays_small(halocline, tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_terminal_gets_progress_and_a_signal_stops_the_run(halocline, tmp_path, stop):
     terminal, device = pty.openpty()
-    command = [halocline.path, *SIMULATE, "--episodes", "1000000"]
+    # Slow, yet too few episodes to be kept in parts.
+    command = [halocline.path, "simulate", "track", "--controller=mpc", "--episodes=9000"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=device) as process:
         os.close(device)
         shown = b""
