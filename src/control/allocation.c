@@ -134,7 +134,7 @@ static double shift_commands(const halo_allocator *allocator, int first, const d
     double excess = 0;
     for (int t = first; t < first + HALO_MIXER_GROUP; t++) {
         const double thrust = allocator->full[t] * (shares[t] + amount * idle[t]);
-        commands[t] = command_for(&allocator->vehicle->thrusters[t], thrust, RAMP);
+        commands[t] = halo_command_for(&allocator->vehicle->thrusters[t], thrust);
         excess += barred[t] * commands[t];
     }
     return excess;
@@ -153,12 +153,12 @@ static void fit_group(const halo_allocator *allocator, const halo_mixer *mixer, 
     const vec6 load = halo_load_of(allocator, barred);
     for (int t = first; t < first + HALO_MIXER_GROUP; t++)
         idle[t] = barred[t] - dot6(allocator->inverse[t], load);
-    double amount = 0, stride = 0.25;
-    for (int i = 0; i < HALVINGS; i++, stride /= 2) {
+    double amount = 0;
+    for (int i = 0; i < HALVINGS; i++) {
         const double excess = shift_commands(allocator, first, shares, idle, amount, barred, commands);
         if (fabs(excess) < 1e-9)
             return;
-        amount -= copysign(stride, excess);
+        amount -= copysign(0.25 / (1 << i), excess);
     }
 }
 

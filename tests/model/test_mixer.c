@@ -9,7 +9,7 @@ TEST(what_the_mixer_cannot_give_is_dropped_and_the_rest_kept) {
     const double commands[8] = {-0.3 + 0.1, -0.3 + 0.1, 0.3 + 0.1, 0.3 + 0.1,
                                 0.5 + 0.2,  0.5 - 0.2,  0.5 - 0.2, 0.5 + 0.2};
     const double expected[8] = {-0.3, -0.3, 0.3, 0.3, 0.5, 0.5, 0.5, 0.5}, surge_and_heave[6] = {0.3, 0, 0.5};
-    double mixed[8], demands[6];
+    double mixed[8] = {0}, demands[6];
     mix(heavy(), commands, mixed);
     mixer_demands(heavy(), mixed, demands);
     for (int t = 0; t < 8; t++)
@@ -21,7 +21,7 @@ TEST(what_the_mixer_cannot_give_is_dropped_and_the_rest_kept) {
 TEST(a_saturated_group_is_scaled_alone) {
     const double commands[8] = {1, -1, -1, -1, 0.4, 0.4, 0.4, 0.4};
     const double expected[8] = {1, -1. / 3, -1. / 3, -1. / 3, 0.4, 0.4, 0.4, 0.4};
-    double mixed[8];
+    double mixed[8] = {0};
     mix(heavy(), commands, mixed);
     for (int t = 0; t < 8; t++)
         assert_near(mixed[t], expected[t], 1e-15);
