@@ -93,6 +93,12 @@ def test_the_real_logs_lack_excitation(halocline, name, vehicle):
     assert "no excitation" in halocline.refusal("identify", real_log(name), "--vehicle", vehicle)
 
 
+def test_a_model_without_a_dead_band_finds_no_excitation_either(halocline):
+    log = real_log("heavy.tlog")
+    model = log.parents[1] / "gazebo/bluerov2_heavy.sdf"
+    assert "no excitation" in halocline.refusal("identify", log, "--vehicle", model)
+
+
 def test_the_log_of_a_six_thruster_vehicle_is_not_a_heavys(halocline):
     assert "fewer thrusters" in halocline.refusal("identify", real_log("standard.BIN"), "--vehicle", "bluerov2-heavy")
 

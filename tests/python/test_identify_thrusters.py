@@ -116,7 +116,7 @@ def test_a_model_that_diverges_is_said_to(halocline, tmp_path):
     """At the validation log's turn rate, this drag is too stiff for the model's step."""
     names, motion = read(halocline("replay", "bluerov2-heavy", MANOEUVRE).stdout)
     commands = np.loadtxt(MANOEUVRE, delimiter=",", skiprows=3)
-    names, log = names + [f"u{i}" for i in range(1, 9)], np.hstack([motion, commands[:, 1:]])[:400]
+    names, log = names + [f"u{i}" for i in range(1, 9)], np.hstack([motion, commands[:, 1:]])[:1200]
     save(tmp_path / "calm.csv", names, log)
     log[:, names.index("r")] = 19
     save(tmp_path / "wild.csv", names, log)

@@ -7,8 +7,10 @@
 #include <string.h>
 
 #define STEP 0.02        /* s */
-#define LEAST_WORK 5.0   /* s for which some thruster must push by LEAST_SWING */
 #define LEAST_SWING 0.02 /* of a thruster's full thrust */
+#define FIRM_PUSH 0.1    /* likewise */
+#define FIRM_WORK 5.0    /* s for which some thruster must push firmly */
+#define GENTLE_WORK 20.0 /* or else by LEAST_SWING */
 
 static double weight_of_water(const halo_vehicle *vehicle) { return HALO_GRAVITY * vehicle->water_density; }
 
@@ -101,27 +103,35 @@ static halo_status prepare(halo_subject *subject, const char *name, halo_notes *
     return HALO_OK;
 }
 
-static bool any_pushes(const halo_vehicle *vehicle, const double *commands) {
+static bool any_pushes(const halo_vehicle *vehicle, const double *commands, double share) {
     for (int t = 0; t < vehicle->thruster_count; t++)
-        if (fabs(thrust_of(&vehicle->thrusters[t], commands[t])) >= LEAST_SWING * vehicle->thrusters[t].forward)
+        if (fabs(thrust_of(&vehicle->thrusters[t], commands[t])) >= share * vehicle->thrusters[t].forward)
             return true;
     return false;
 }
 
-static halo_status check_work(const halo_vehicle *vehicle, const halo_record *record, const char *path,
-                              halo_message *message) {
+/* For which some thruster gives that share of its full thrust. */
+static double seconds_pushing(const halo_vehicle *vehicle, const halo_record *record, double share) {
     double seconds = 0;
     for (const halo_piece *window = record->pieces; window < record->pieces + record->piece_count; window++)
         for (int row = window->first; row + 1 < window->first + window->count; row++)
-            if (any_pushes(vehicle, record->inputs + (size_t)row * record->input_count))
+            if (any_pushes(vehicle, record->inputs + (size_t)row * record->input_count, share))
                 seconds += record->time[row + 1] - record->time[row];
-    if (seconds >= LEAST_WORK)
+    return seconds;
+}
+
+/* Gentle pushes must last longer: in a model without a dead band, an autopilot's trim passes for them. */
+static halo_status check_work(const halo_vehicle *vehicle, const halo_record *record, const char *path,
+                              halo_message *message) {
+    const double firm = seconds_pushing(vehicle, record, FIRM_PUSH),
+                 gentle = seconds_pushing(vehicle, record, LEAST_SWING);
+    if (firm >= FIRM_WORK || gentle >= GENTLE_WORK)
         return HALO_OK;
     return halo_refuse(
         message,
-        "%s: no excitation: the thrusters are all but idle, passing %g%% of their force for %.1f s where "
-        "a fit needs %g; fly a manoeuvre such as examples/manoeuvre.csv",
-        path, 100 * LEAST_SWING, seconds, LEAST_WORK);
+        "%s: no excitation: the thrusters are all but idle. They pass %g%% of their force for %.1f s and "
+        "%g%% for %.1f s, and a fit needs %g s or %g s; fly a manoeuvre such as examples/manoeuvre.csv",
+        path, 100 * FIRM_PUSH, firm, 100 * LEAST_SWING, gentle, FIRM_WORK, GENTLE_WORK);
 }
 
 static halo_status check_excitation(const halo_subject *subject, const halo_record *record, const char *path,
